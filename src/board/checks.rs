@@ -1,0 +1,134 @@
+//! Attackers, checks and legality.
+
+use super::PieceKind::{Advisor, Cannon, Chariot, Elephant, Horse, King, Pawn};
+use super::attacks::{self, geometry};
+use super::{Bitboard, Color, Move, Position, Square};
+
+/// What limits a side's moves while it is not in check.
+pub(crate) struct Pins {
+    /// Pieces that shield their king. Some of their moves may still be legal.
+    pub pinned: Bitboard,
+    /// The gap before an unscreened cannon: a piece that enters it becomes the screen.
+    pub forbidden: Bitboard,
+}
+
+impl Position {
+    /// The pieces of both sides that could capture on `square`, pins aside, with only `occupied` left.
+    #[inline(always)]
+    pub(crate) fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
+        let (around, lines) = (geometry(square), attacks::lines(square, occupied));
+        let pawns = (around.pawn_origins[0] & self.of_color(Color::Red))
+            | (around.pawn_origins[1] & self.of_color(Color::Black));
+        let all = (lines.chariot & self.of_kind(Chariot))
+            | (lines.cannon & self.of_kind(Cannon))
+            | (attacks::horse_origins(square, occupied) & self.of_kind(Horse))
+            | (attacks::elephant(square, occupied) & self.of_kind(Elephant))
+            | (around.advisor & self.of_kind(Advisor))
+            | (around.king & self.of_kind(King))
+            | (pawns & self.of_kind(Pawn));
+        all & occupied
+    }
+
+    /// The pieces of `enemy` that would check a king on `square`, a facing king among them.
+    #[inline(always)]
+    pub(super) fn checkers_at(&self, square: Square, enemy: Color, occupied: Bitboard) -> Bitboard {
+        let lines = attacks::lines(square, occupied);
+        let all = (lines.chariot & (self.of_kind(Chariot) | self.of_kind(King)))
+            | (lines.cannon & self.of_kind(Cannon))
+            | (attacks::horse_origins(square, occupied) & self.of_kind(Horse))
+            | (geometry(square).pawn_origins[enemy as usize] & self.of_kind(Pawn));
+        all & self.of_color(enemy)
+    }
+
+    #[inline(always)]
+    pub(crate) fn checkers(&self, color: Color) -> Bitboard {
+        self.checkers_at(self.king(color), !color, self.occupied())
+    }
+
+    /// Whether a pseudo-legal move by either side leaves that side's king unattacked.
+    #[inline(always)]
+    pub(crate) fn keeps_king_safe(&self, mv: Move) -> bool {
+        let us = self.occupant(mv.from()).color();
+        let to = Bitboard::of(mv.to());
+        let king = if self.king(us) == mv.from() { mv.to() } else { self.king(us) };
+        let occupied = (self.occupied() ^ Bitboard::of(mv.from())) | to;
+        (self.checkers_at(king, !us, occupied) & !to).is_empty()
+    }
+
+    /// Whether a pseudo-legal move by the side to move is legal.
+    #[inline(always)]
+    pub(crate) fn allows(&self, mv: Move) -> bool {
+        !(self.in_check() | self.touches_check_zone(mv, self.side_to_move())) || self.keeps_king_safe(mv)
+    }
+
+    /// Whether a legal move checks.
+    #[inline(always)]
+    pub(crate) fn gives_check(&self, mv: Move) -> bool {
+        let us = self.side_to_move();
+        if !self.touches_check_zone(mv, !us) {
+            return false;
+        }
+        let (king, from, to) = (self.king(!us), Bitboard::of(mv.from()), Bitboard::of(mv.to()));
+        let occupied = (self.occupied() ^ from) | to;
+        let lines = attacks::lines(king, occupied);
+        let (horses, pawns) = (attacks::horse_origins(king, occupied), geometry(king).pawn_origins[us as usize]);
+        let none = Bitboard::EMPTY;
+        let by_kind = [none, none, none, horses, lines.chariot, lines.cannon, pawns];
+        let direct = by_kind[self.occupant(mv.from()).kind() as usize] & to;
+        let uncovered = (lines.chariot & self.of_kind(Chariot))
+            | (lines.cannon & self.of_kind(Cannon))
+            | (horses & self.of_kind(Horse));
+        (direct | (uncovered & (self.of_color(us) ^ from))).is_some()
+    }
+
+    #[inline(always)]
+    fn touches_check_zone(&self, mv: Move, color: Color) -> bool {
+        (geometry(self.king(color)).check_zone & (Bitboard::of(mv.from()) | Bitboard::of(mv.to()))).is_some()
+    }
+
+    /// Whether the side to move has a piece that moves that way, whatever becomes of its king.
+    #[inline(always)]
+    pub(crate) fn is_pseudo_legal(&self, mv: Move) -> bool {
+        let (us, occupied) = (self.side_to_move(), self.occupied());
+        match self.piece_at(mv.from()) {
+            Some(piece) if piece.color() == us && !self.of_color(us).has(mv.to()) => {
+                if piece.kind() == Cannon && !self.is_capture(mv) {
+                    attacks::lines(mv.from(), occupied).chariot.has(mv.to())
+                } else {
+                    attacks::of(piece, mv.from(), occupied).has(mv.to())
+                }
+            }
+            _ => false,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn pins(&self, color: Color) -> Pins {
+        let (king, occupied) = (self.king(color), self.occupied());
+        let around = geometry(king);
+        let mut pins = Pins { pinned: Bitboard::EMPTY, forbidden: Bitboard::EMPTY };
+        let sliders = self.of_kind(Chariot) | self.of_kind(Cannon) | self.of_kind(King);
+        for slider in sliders & self.of_color(!color) & (around.rank | around.file) {
+            let gap = attacks::between(king, slider);
+            let (shields, is_cannon) = (gap & occupied, self.of_kind(Cannon).has(slider));
+            if shields.len() == 1 + u32::from(is_cannon) {
+                pins.pinned |= shields;
+            } else if is_cannon && shields.is_empty() {
+                pins.forbidden |= gap;
+            }
+        }
+        pins.pinned = (pins.pinned | self.pinned_by_horses(color)) & self.of_color(color);
+        pins
+    }
+
+    /// The pieces on the legs of enemy horses that would otherwise check `color`'s king.
+    #[inline(always)]
+    pub(crate) fn pinned_by_horses(&self, color: Color) -> Bitboard {
+        let king = self.king(color);
+        let mut legs = Bitboard::EMPTY;
+        for horse in attacks::horse_origins(king, Bitboard::EMPTY) & self.pieces(!color, Horse) {
+            legs |= geometry(king).diagonal_neighbours & geometry(horse).straight_neighbours;
+        }
+        legs & self.of_color(color)
+    }
+}

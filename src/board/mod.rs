@@ -1,0 +1,40 @@
+//! Squares, pieces, positions and their moves.
+//!
+//! Hot functions here are `#[inline(always)]`, so that they take on the instruction set of their caller
+//! (see `simd::Isa`).
+
+pub mod attacks;
+mod bitboard;
+mod checks;
+mod exchange;
+mod keys;
+mod movegen;
+mod moves;
+mod piece;
+mod position;
+mod setup;
+pub mod slots;
+mod square;
+
+pub use bitboard::Bitboard;
+pub use keys::KeyPart;
+pub use movegen::MAX_MOVES;
+pub use moves::Move;
+pub use piece::{Color, Piece, PieceKind};
+pub use position::Position;
+pub use setup::Setup;
+pub use square::Square;
+
+/// Builds an array in a constant, where closures cannot run.
+macro_rules! const_array {
+    ($len:expr, $blank:expr, |$index:ident| $value:expr) => {{
+        let mut array = [$blank; $len];
+        let mut $index = 0;
+        while $index < $len {
+            array[$index] = $value;
+            $index += 1;
+        }
+        array
+    }};
+}
+pub(crate) use const_array;

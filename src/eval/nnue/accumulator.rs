@@ -1,0 +1,260 @@
+//! The first layer's sums, brought up to date only when a value is asked for.
+
+use arrayvec::ArrayVec;
+use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
+
+use super::net::Head;
+use super::{FirstLayer, Net, Output, Psqt};
+use crate::board::{Bitboard, Color, Move, Piece, PieceKind, Position, Square};
+use crate::eval::{Evaluator, MAX_PLY};
+use crate::simd::{Backend, Block, Simd, WithSimd};
+
+/// One search thread's use of a net.
+pub struct Nnue {
+    net: Net,
+    backend: Backend,
+    state: State,
+}
+
+struct State {
+    top: usize,
+    frames: Box<[Frame; MAX_PLY + 1]>,
+    /// By colour, then by ply.
+    sums: [Sums; 2],
+    /// The last position seen in each view. A king's change of view starts from there, not from nothing.
+    cached_sums: Sums,
+    cached_pieces: Vec<[Bitboard; Piece::COUNT]>,
+}
+
+/// The move that led to a ply.
+#[derive(Clone, Copy)]
+struct Frame {
+    mv: Move,
+    piece: Piece,
+    captured: Option<Piece>,
+    ready: [bool; 2],
+}
+
+/// A row of accumulators.
+struct Sums {
+    blocks: Vec<Block>,
+    psqt: Vec<Psqt>,
+}
+
+impl Sums {
+    fn zeroed(layer: &FirstLayer, count: usize) -> Self {
+        Self { blocks: vec![Block::zeroed(); count * layer.biases.len()], psqt: vec![Psqt::default(); count] }
+    }
+}
+
+impl Nnue {
+    pub fn new(net: Net, backend: Backend) -> Self {
+        let layer = &net.weights().first;
+        let views = layer.inputs.views.len();
+        let nowhere = Move::new(Square::at(0), Square::at(0));
+        let state = State {
+            top: 0,
+            frames: Box::new([Frame { mv: nowhere, piece: Piece::at(0), captured: None, ready: [false; 2] }; _]),
+            sums: Color::BOTH.map(|_| Sums::zeroed(layer, MAX_PLY + 1)),
+            cached_sums: Sums { blocks: layer.biases.repeat(views), psqt: vec![Psqt::default(); views] },
+            cached_pieces: vec![[Bitboard::EMPTY; Piece::COUNT]; views],
+        };
+        Self { net, backend, state }
+    }
+
+    /// The net's own answer for the position that the pushed moves lead to.
+    #[inline(never)]
+    pub fn output(&mut self, position: &Position) -> Output {
+        self.backend.dispatch(Forward { nnue: self, position })
+    }
+}
+
+impl Evaluator for Nnue {
+    fn reset(&mut self, root: &Position) {
+        self.state.top = 0;
+        self.state.frames[0].ready = [false; 2];
+        self.output(root);
+    }
+
+    #[inline(always)]
+    fn push(&mut self, before: &Position, mv: Move) {
+        let (piece, captured) = (before.occupant(mv.from()), before.piece_at(mv.to()));
+        self.state.top += 1;
+        self.state.frames[self.state.top] = Frame { mv, piece, captured, ready: [false; 2] };
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) {
+        self.state.top -= 1;
+    }
+
+    #[inline(always)]
+    fn evaluate(&mut self, position: &Position) -> i32 {
+        self.output(position).centipawns()
+    }
+}
+
+struct Forward<'a> {
+    nnue: &'a mut Nnue,
+    position: &'a Position,
+}
+
+impl WithSimd for Forward<'_> {
+    type Output = Output;
+
+    #[inline(always)]
+    fn with<S: Simd>(self, simd: S) -> Output {
+        simd.run(
+            #[inline(always)]
+            || {
+                let (weights, state, position) = (self.nnue.net.weights(), &mut self.nnue.state, self.position);
+                for color in Color::BOTH {
+                    state.catch_up(simd, &weights.first, position, color);
+                }
+                let (us, top, size) = (position.side_to_move(), state.top, weights.first.biases.len());
+                let (ours, theirs) = (&state.sums[us as usize], &state.sums[!us as usize]);
+                let views = [&ours.blocks[top * size..][..size], &theirs.blocks[top * size..][..size]];
+                let (bucket, positional) = match &weights.head {
+                    Head::Own(head) => head.forward(simd, position, views),
+                    Head::Pikafish(head) => head.forward(simd, position, views),
+                };
+                Output { psqt: ours.psqt[top][bucket].wrapping_sub(theirs.psqt[top][bucket]) / 32, positional }
+            },
+        )
+    }
+}
+
+impl State {
+    /// Makes `color`'s sums at the top ply ready, and those on the way there when that is as cheap.
+    #[inline(always)]
+    fn catch_up<S: Simd>(&mut self, simd: S, layer: &FirstLayer, position: &Position, color: Color) {
+        let view_id = layer.inputs.view_id(position.king(color));
+        let mut ready = self.top;
+        while !self.frames[ready].ready[color as usize] {
+            let frame = &self.frames[ready];
+            let king_moved = frame.piece == Piece::new(color, PieceKind::King);
+            if ready == 0 || (king_moved && layer.inputs.view_id(frame.mv.from()) != view_id) {
+                return self.refresh(simd, layer, position, color, view_id);
+            }
+            ready -= 1;
+        }
+        let (view, sums) = (&layer.inputs.views[view_id], &mut self.sums[color as usize]);
+        let size = layer.biases.len();
+        for ply in ready + 1..self.top + 1 {
+            let Frame { mv, piece, captured, .. } = self.frames[ply];
+            let added = view[piece.index()][mv.to().index()];
+            let removed = view[piece.index()][mv.from().index()];
+            let (before, after) = sums.blocks[(ply - 1) * size..][..2 * size].split_at_mut(size);
+            sums.psqt[ply] = match captured {
+                None => step(simd, layer, (before, sums.psqt[ply - 1]), after, added, [removed]),
+                Some(victim) => {
+                    let removed = [removed, view[victim.index()][mv.to().index()]];
+                    step(simd, layer, (before, sums.psqt[ply - 1]), after, added, removed)
+                }
+            };
+            self.frames[ply].ready[color as usize] = true;
+        }
+    }
+
+    #[inline(always)]
+    fn refresh<S: Simd>(&mut self, simd: S, layer: &FirstLayer, position: &Position, color: Color, view_id: usize) {
+        let (mut added, mut removed) = (ArrayVec::<u16, 32>::new(), ArrayVec::<u16, 32>::new());
+        for (index, cached) in self.cached_pieces[view_id].iter_mut().enumerate() {
+            let (piece, inputs) = (Piece::at(index), &layer.inputs.views[view_id][index]);
+            let now = position.pieces(piece.color(), piece.kind());
+            for square in now ^ *cached {
+                if now.has(square) { &mut added } else { &mut removed }.push(inputs[square.index()]);
+            }
+            *cached = now;
+        }
+        let (size, sums) = (layer.biases.len(), &mut self.sums[color as usize]);
+        let cached = tiles_mut::<S>(&mut self.cached_sums.blocks[view_id * size..][..size]);
+        let fresh = tiles_mut::<S>(&mut sums.blocks[self.top * size..][..size]);
+        for (index, (cached, fresh)) in cached.iter_mut().zip(fresh).enumerate() {
+            let mut tile = *cached;
+            for &input in &added {
+                add_tile(simd, &mut tile, &row::<S>(layer, input)[index]);
+            }
+            for &input in &removed {
+                sub_tile(simd, &mut tile, &row::<S>(layer, input)[index]);
+            }
+            (*cached, *fresh) = (tile, tile);
+        }
+        let psqt = &mut self.cached_sums.psqt[view_id];
+        *psqt = changed_psqt(layer, *psqt, &added, &removed);
+        sums.psqt[self.top] = *psqt;
+        self.frames[self.top].ready[color as usize] = true;
+    }
+}
+
+/// As many vectors as are worked on at once. Every net's width is a multiple of the largest tile.
+type Tile<S> = [<S as Simd>::Vector; 4];
+
+#[inline(always)]
+fn tiles_mut<S: Simd>(blocks: &mut [Block]) -> &mut [Tile<S>] {
+    cast_slice_mut(blocks).as_chunks_mut().0
+}
+
+#[inline(always)]
+fn tiles<S: Simd>(blocks: &[Block]) -> &[Tile<S>] {
+    cast_slice(blocks).as_chunks().0
+}
+
+#[inline(always)]
+fn row<S: Simd>(layer: &FirstLayer, input: u16) -> &[Tile<S>] {
+    let size = layer.biases.len();
+    tiles::<S>(&layer.weights[usize::from(input) * size..][..size])
+}
+
+#[inline(always)]
+fn add_tile<S: Simd>(simd: S, tile: &mut Tile<S>, weights: &Tile<S>) {
+    for (sum, &weight) in tile.iter_mut().zip(weights) {
+        *sum = simd.add16(*sum, weight);
+    }
+}
+
+#[inline(always)]
+fn sub_tile<S: Simd>(simd: S, tile: &mut Tile<S>, weights: &Tile<S>) {
+    for (sum, &weight) in tile.iter_mut().zip(weights) {
+        *sum = simd.sub16(*sum, weight);
+    }
+}
+
+/// Writes the sums after one move in a single pass, and returns its piece-square values.
+#[inline(always)]
+fn step<S: Simd, const REMOVED: usize>(
+    simd: S,
+    layer: &FirstLayer,
+    (before, psqt): (&[Block], Psqt),
+    after: &mut [Block],
+    added: u16,
+    removed: [u16; REMOVED],
+) -> Psqt {
+    let gained = row::<S>(layer, added);
+    let mut lost = [gained; REMOVED];
+    for (lost, input) in lost.iter_mut().zip(removed) {
+        *lost = row::<S>(layer, input);
+    }
+    let (before, after) = (&tiles::<S>(before)[..gained.len()], &mut tiles_mut::<S>(after)[..gained.len()]);
+    for index in 0..gained.len() {
+        let mut tile = before[index];
+        add_tile(simd, &mut tile, &gained[index]);
+        for lost in lost {
+            sub_tile(simd, &mut tile, &lost[index]);
+        }
+        after[index] = tile;
+    }
+    changed_psqt(layer, psqt, &[added], &removed)
+}
+
+#[inline(always)]
+fn changed_psqt(layer: &FirstLayer, mut psqt: Psqt, added: &[u16], removed: &[u16]) -> Psqt {
+    for (inputs, sign) in [(added, 1), (removed, -1)] {
+        for &input in inputs {
+            for (sum, value) in psqt.iter_mut().zip(layer.psqt[usize::from(input)]) {
+                *sum = sum.wrapping_add(value.wrapping_mul(sign));
+            }
+        }
+    }
+    psqt
+}

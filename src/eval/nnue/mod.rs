@@ -1,0 +1,49 @@
+//! Efficiently updatable nets: our own, and Pikafish's small one.
+//!
+//! Both have the same kind of first layer, so they share the accumulator. They differ in their inputs,
+//! their head and their file.
+
+mod accumulator;
+mod inputs;
+mod net;
+pub mod own;
+mod pikafish;
+
+pub use accumulator::Nnue;
+pub use inputs::Inputs;
+pub use net::Net;
+
+use std::borrow::Cow;
+
+use crate::simd::Block;
+
+/// Heads, and piece-square columns, to choose from by the material left.
+pub const OUTPUT_BUCKETS: usize = 8;
+
+/// An input's piece-square value in each output bucket.
+pub type Psqt = [i32; OUTPUT_BUCKETS];
+
+/// The layer that turns pieces on squares into an accumulator. The built-in net's stays in the binary.
+pub struct FirstLayer {
+    pub inputs: Inputs,
+    pub biases: Cow<'static, [Block]>,
+    /// One row as long as the biases for each input.
+    pub weights: Cow<'static, [Block]>,
+    pub psqt: Cow<'static, [Psqt]>,
+}
+
+/// A net's answer for the side to move, in the net's own units.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Output {
+    pub psqt: i32,
+    pub positional: i32,
+}
+
+impl Output {
+    /// Both formats count quarters of a centipawn.
+    pub const UNITS_PER_CENTIPAWN: i32 = 4;
+
+    pub fn centipawns(self) -> i32 {
+        ((self.psqt + self.positional) / Self::UNITS_PER_CENTIPAWN).clamp(-super::MAX_VALUE, super::MAX_VALUE)
+    }
+}

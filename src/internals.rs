@@ -1,0 +1,23 @@
+//! What `tools/lab` needs from inside the crate. Nothing here carries a promise.
+#![allow(missing_docs)]
+
+pub use crate::board::{Setup, slots};
+pub use crate::eval::nnue::{Inputs, Nnue, OUTPUT_BUCKETS, Output, own};
+pub use crate::eval::{Evaluator, classical::Classical};
+pub use crate::search::{Job, Params, Signals, Table, Worker, search, thread};
+pub use crate::simd::{Backend, Isa, Simd, WithSimd};
+use crate::{Limits, Position};
+
+/// Lets the iteration that passes `nodes` finish, and starts no other. No progress is reported.
+pub fn soft_nodes(limits: Limits, nodes: u64) -> Limits {
+    Limits { soft_nodes: Some(nodes), ..limits }
+}
+
+pub fn setup(position: &Position) -> Setup {
+    position.setup()
+}
+
+/// The plies that count toward the move limit.
+pub fn quiet_plies(position: &Position) -> u16 {
+    position.quiet_plies()
+}

@@ -1,0 +1,19 @@
+//! Text forms of squares, moves and positions.
+
+mod coordinates;
+mod diagram;
+mod fen;
+
+pub use diagram::diagram;
+
+/// Gives a type the same `Debug` as its `Display`.
+macro_rules! debug_as_display {
+    ($($type:ty),+) => {$(
+        impl std::fmt::Debug for $type {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                std::fmt::Display::fmt(self, f)
+            }
+        }
+    )+};
+}
+debug_as_display!(crate::board::Square, crate::board::Move, crate::board::Position);

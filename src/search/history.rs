@@ -1,0 +1,100 @@
+//! What a thread has learned about moves, and about the evaluation's errors.
+
+use bytemuck::Zeroable;
+
+use super::Params;
+use crate::board::{KeyPart, Move, Position, Square, slots};
+
+const HISTORY_LIMIT: i32 = 16_384;
+const CORRECTION_LIMIT: i32 = 8192;
+const CORRECTION_SIZE: usize = 16_384;
+const KEY_PARTS: [KeyPart; 3] = [KeyPart::Structure, KeyPart::RedAttackers, KeyPart::BlackAttackers];
+
+/// Stands for the move before the root, and for a pass.
+pub const NO_SLOT: usize = slots::COUNT;
+
+/// The slots (piece and destination) of the moves one, two and four plies back.
+pub type Context = [usize; 3];
+
+#[derive(Zeroable)]
+pub struct Histories {
+    /// By side, origin and destination.
+    main: [[[i16; Square::COUNT]; Square::COUNT]; 2],
+    /// By slot and the victim's kind.
+    capture: [[i16; 8]; slots::COUNT],
+    /// By an earlier move's slot and this one's.
+    continuation: [[i16; slots::COUNT]; slots::COUNT + 1],
+    /// How far searches have ended from the static value, by the key of a part of the position and the side.
+    correction: [[[i16; 2]; CORRECTION_SIZE]; KEY_PARTS.len()],
+}
+
+#[inline(always)]
+pub fn slot_of(position: &Position, mv: Move) -> usize {
+    slots::slot(position.occupant(mv.from()), mv.to())
+}
+
+/// Moves `value` toward the limit by less the nearer it is, so old lessons fade and nothing overflows.
+#[inline(always)]
+fn nudge(value: &mut i16, bonus: i32, limit: i32) {
+    let (old, bonus) = (i32::from(*value), bonus.clamp(-limit, limit));
+    *value = (old + bonus - old * bonus.abs() / limit) as i16;
+}
+
+impl Histories {
+    pub fn clear(&mut self) {
+        bytemuck::write_zeroes(self);
+    }
+
+    #[inline(always)]
+    pub fn quiet(&self, position: &Position, mv: Move, context: Context) -> i32 {
+        let slot = slot_of(position, mv);
+        let mut score = i32::from(self.main[position.side_to_move() as usize][mv.from().index()][mv.to().index()]);
+        for earlier in context {
+            score += i32::from(self.continuation[earlier][slot]);
+        }
+        score
+    }
+
+    #[inline(always)]
+    pub fn capture(&self, position: &Position, mv: Move) -> i32 {
+        self.capture[slot_of(position, mv)][position.occupant(mv.to()).kind() as usize].into()
+    }
+
+    /// Rewards a move, or with a negative `bonus` marks it down.
+    #[inline(always)]
+    pub fn reward(&mut self, params: &Params, position: &Position, mv: Move, context: Context, bonus: i32) {
+        let slot = slot_of(position, mv);
+        if let Some(victim) = position.piece_at(mv.to()) {
+            let value = &mut self.capture[slot][victim.kind() as usize];
+            return nudge(value, bonus * params.capture_history_16ths / 16, HISTORY_LIMIT);
+        }
+        let value = &mut self.main[position.side_to_move() as usize][mv.from().index()][mv.to().index()];
+        nudge(value, bonus * params.main_history_16ths / 16, HISTORY_LIMIT);
+        for (earlier, share) in context.into_iter().zip([2, 2, 1]) {
+            if earlier != NO_SLOT {
+                let bonus = bonus * params.continuation_history_16ths * share / 32;
+                nudge(&mut self.continuation[earlier][slot], bonus, HISTORY_LIMIT);
+            }
+        }
+    }
+
+    /// The centipawns to add to a position's static value.
+    #[inline(always)]
+    pub fn correction(&self, params: &Params, position: &Position) -> i32 {
+        let mut sum = 0;
+        for (table, part) in self.correction.iter().zip(KEY_PARTS) {
+            let by_side = &table[usize::from(position.part_key(part)) % CORRECTION_SIZE];
+            sum += i32::from(by_side[position.side_to_move() as usize]);
+        }
+        sum * params.correction_1024ths / 1024
+    }
+
+    #[inline(always)]
+    pub fn learn_error(&mut self, position: &Position, error: i32, depth: i32) {
+        let bonus = (error * depth * 2).clamp(-CORRECTION_LIMIT / 4, CORRECTION_LIMIT / 4);
+        for (table, part) in self.correction.iter_mut().zip(KEY_PARTS) {
+            let by_side = &mut table[usize::from(position.part_key(part)) % CORRECTION_SIZE];
+            nudge(&mut by_side[position.side_to_move() as usize], bonus, CORRECTION_LIMIT);
+        }
+    }
+}

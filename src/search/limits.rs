@@ -1,0 +1,82 @@
+//! What a search is asked to do.
+
+use std::time::Duration;
+
+use crate::board::Move;
+
+/// The time that the side to move has left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Clock {
+    pub remaining: Duration,
+    pub increment: Duration,
+}
+
+/// When a search ends, and which moves it may choose. It ends at the first limit that it reaches.
+///
+/// With no limit, it runs until it is stopped or reaches the greatest depth.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct Limits {
+    pub(crate) depth: Option<u32>,
+    pub(crate) nodes: Option<u64>,
+    pub(crate) soft_nodes: Option<u64>,
+    pub(crate) mate: Option<u32>,
+    pub(crate) move_time: Option<Duration>,
+    pub(crate) clock: Option<Clock>,
+    pub(crate) moves_to_go: Option<u32>,
+    pub(crate) only_moves: Option<Vec<Move>>,
+    pub(crate) infinite: bool,
+    pub(crate) ponder: bool,
+}
+
+impl Limits {
+    /// No limit at all.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Searches this many plies deep: at least 1, and at most 120.
+    pub fn depth(self, plies: u32) -> Self {
+        Self { depth: Some(plies), ..self }
+    }
+
+    /// Visits about this many positions. On one thread, the result is the same on every machine.
+    pub fn nodes(self, nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..self }
+    }
+
+    /// Ends on finding a mate in at most this many moves.
+    pub fn mate(self, moves: u32) -> Self {
+        Self { mate: Some(moves), ..self }
+    }
+
+    /// Thinks for this long.
+    pub fn move_time(self, time: Duration) -> Self {
+        Self { move_time: Some(time), ..self }
+    }
+
+    /// Lets the engine budget the time that the side to move has left, and gains with each move.
+    pub fn clock(self, remaining: Duration, increment: Duration) -> Self {
+        Self { clock: Some(Clock { remaining, increment }), ..self }
+    }
+
+    /// Says that the clock is topped up after this many moves.
+    pub fn moves_to_go(self, moves: u32) -> Self {
+        Self { moves_to_go: Some(moves).filter(|&moves| moves > 0), ..self }
+    }
+
+    /// Chooses among these moves alone. Those that are illegal are ignored.
+    pub fn only_moves(self, moves: impl IntoIterator<Item = Move>) -> Self {
+        Self { only_moves: Some(moves.into_iter().collect()), ..self }
+    }
+
+    /// Holds the result back until the search is stopped, even when there is nothing left to find.
+    pub fn infinite(self) -> Self {
+        Self { infinite: true, ..self }
+    }
+
+    /// Thinks on the opponent's time: clocks wait, and so does the result, until the ponder hit or a stop.
+    pub fn ponder(self) -> Self {
+        Self { ponder: true, ..self }
+    }
+}

@@ -1,0 +1,28 @@
+//! The tree search.
+
+mod history;
+mod limits;
+mod move_loop;
+mod node;
+mod params;
+mod perft;
+mod picker;
+mod pruning;
+mod quiescence;
+mod report;
+mod root;
+mod score;
+mod searcher;
+mod signals;
+mod table;
+mod threads;
+mod time;
+
+pub use limits::Limits;
+pub use params::Params;
+pub use perft::perft;
+pub use report::{Line, Progress, SearchResult};
+pub use score::{Bound, Score};
+pub use signals::Signals;
+pub use table::{SharedTable, Table};
+pub use threads::{Job, Worker, search, thread};

@@ -1,0 +1,224 @@
+//! Searching a node's moves: which to skip, which to extend or reduce, and what to learn from them.
+
+use arrayvec::ArrayVec;
+
+use super::node::{Node, Query};
+use super::picker::Picker;
+use super::score::{self, Bound, INFINITE};
+use super::searcher::Searcher;
+use crate::board::{Move, const_array};
+use crate::eval::Evaluator;
+use crate::simd::Isa;
+
+/// 32 × the natural logarithm, in integers so that every platform searches alike.
+static LOG: [i32; 128] = const_array!(128, 0, |n| {
+    // The harmonic number, less Euler's constant and half its last term.
+    let (mut sum, mut k) = (0, 1);
+    while k <= n {
+        sum += (1 << 20) / k as i32;
+        k += 1;
+    }
+    if n < 2 { 0 } else { (sum - 605_254 - (1 << 19) / n as i32 + (1 << 14)) >> 15 }
+});
+
+/// A legal move that is about to be searched.
+#[derive(Clone, Copy)]
+pub struct Candidate {
+    pub mv: Move,
+    /// From 1 for the node's first move.
+    pub number: i32,
+    pub is_capture: bool,
+    pub gives_check: bool,
+    pub history: i32,
+}
+
+enum Singularity {
+    Extend(i32),
+    /// Another move beats beta too, so the node is settled.
+    MultiCut(i32),
+}
+
+impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
+    /// The node's score, and the move that raised alpha, if any.
+    #[inline(always)]
+    pub fn search_moves<const PV: bool>(&mut self, node: &Node<'_>) -> (i32, Option<Move>) {
+        let (Query { mut alpha, beta, ply, excluded, .. }, position) = (node.query, node.position);
+        let mut picker = Picker::all(node.entry.mv, self.frame(ply).killer, self.context(ply));
+        let (mut best, mut best_move, mut number) = (-INFINITE, None, 0);
+        let mut failures = ArrayVec::<Move, 32>::new();
+        while let Some(mv) = picker.next(self.isa, position, self.histories) {
+            if Some(mv) == excluded || !position.allows(mv) {
+                continue;
+            }
+            number += 1;
+            let candidate = self.candidate(node, mv, number);
+            // Nothing is skipped until a move is known not to lose, so a loss is always proven.
+            if !score::is_loss(best) && self.is_hopeless(node, candidate, alpha, &mut picker) {
+                continue;
+            }
+            let extension = match self.singularity::<PV>(node, mv) {
+                Singularity::Extend(plies) => plies,
+                Singularity::MultiCut(score) => return (score, None),
+            };
+            let score = self.search_move::<PV>(node, candidate, alpha, extension);
+            if self.stopped {
+                return (best, None);
+            }
+            best = best.max(score);
+            if score <= alpha {
+                let _ = failures.try_push(mv);
+                continue;
+            }
+            (alpha, best_move) = (score, Some(mv));
+            if PV {
+                self.extend_line(ply, mv);
+            }
+            if score >= beta {
+                break;
+            }
+        }
+        if number == 0 {
+            // A side with no legal move loses, in check or not, so there is no stalemate score.
+            return (if excluded.is_some() { alpha } else { score::mated_at(ply) }, None);
+        }
+        if let Some(mv) = best_move {
+            self.learn_from(node, mv, &failures);
+        }
+        (best, best_move)
+    }
+
+    #[inline(always)]
+    pub fn candidate(&self, node: &Node<'_>, mv: Move, number: i32) -> Candidate {
+        let position = node.position;
+        let is_capture = position.is_capture(mv);
+        let history = if is_capture {
+            self.histories.capture(position, mv)
+        } else {
+            self.histories.quiet(position, mv, self.context(node.query.ply))
+        };
+        Candidate { mv, number, is_capture, gives_check: position.gives_check(mv), history }
+    }
+
+    /// Late move, history, futility and exchange pruning.
+    #[inline(always)]
+    fn is_hopeless(&self, node: &Node<'_>, candidate: Candidate, alpha: i32, picker: &mut Picker) -> bool {
+        let (depth, params) = (node.query.depth, &self.params);
+        let patience = (params.late_move_base + depth * depth) >> u32::from(!node.improving);
+        if depth <= params.late_move_max_depth && candidate.number >= patience {
+            picker.skip_quiets();
+        }
+        let affordable_loss = if candidate.is_capture || candidate.gives_check {
+            params.exchange_capture_margin * depth
+        } else {
+            let reduction = self.base_reduction(depth, candidate) / 1024;
+            let reduced = (depth - 1 - reduction).max(0);
+            if depth <= params.history_prune_max_depth && candidate.history < -params.history_prune_margin * depth {
+                return true;
+            }
+            let hope = params.futility_base + params.futility_margin * reduced;
+            if reduced < params.futility_max_depth && node.eval.is_some_and(|eval| eval + hope <= alpha) {
+                return true;
+            }
+            params.exchange_quiet_margin * reduced * reduced
+        };
+        depth <= params.exchange_max_depth && !node.position.exchange_gains(candidate.mv, -affordable_loss)
+    }
+
+    /// Singular extension: the table's move is searched deeper if no other comes near it.
+    #[inline(always)]
+    fn singularity<const PV: bool>(&mut self, node: &Node<'_>, mv: Move) -> Singularity {
+        let (Query { beta, depth, ply, cut, .. }, entry) = (node.query, &node.entry);
+        if depth < self.params.singular_min_depth
+            || entry.mv != Some(mv)
+            || !matches!(entry.bound, Some(Bound::Lower | Bound::Exact))
+            || entry.depth < depth - 3
+            || score::is_decisive(entry.score)
+            || ply as i32 >= 2 * self.root_depth
+        {
+            return Singularity::Extend(0);
+        }
+        let bar = entry.score - depth * self.params.singular_margin_16ths / 16;
+        let without = Query { excluded: Some(mv), ..Query::zero_window(bar, (depth - 1) / 2, ply, cut) };
+        let rest = self.search::<false>(node.position, without);
+        if rest < bar {
+            Singularity::Extend(1 + i32::from(!PV && rest < bar - self.params.singular_double_margin))
+        } else if !PV && rest >= beta && !score::is_decisive(rest) {
+            Singularity::MultiCut(rest)
+        } else {
+            Singularity::Extend(if entry.score >= beta || cut { -2 } else { 0 })
+        }
+    }
+
+    /// Searches one move: late ones reduced at first, and with the full window only if they beat alpha.
+    #[inline(always)]
+    pub fn search_move<const PV: bool>(
+        &mut self,
+        node: &Node<'_>,
+        candidate: Candidate,
+        alpha: i32,
+        extension: i32,
+    ) -> i32 {
+        let Query { beta, depth, ply, cut, .. } = node.query;
+        let mut child = node.position.clone();
+        self.descend(node.position, &mut child, candidate.mv, candidate.gives_check, ply);
+        let mut full = depth - 1 + extension;
+        let probe = |depth, cut| Query::zero_window(-alpha, depth, ply + 1, cut);
+        let mut score = INFINITE;
+        if depth >= self.params.reduce_min_depth && candidate.number > 1 + i32::from(ply == 0) {
+            let reduced = (full - self.reduction::<PV>(node, candidate)).min(full).max(1);
+            score = -self.search::<false>(&child, probe(reduced, true));
+            if score > alpha && reduced < full {
+                full += i32::from(score > alpha + self.params.research_deeper_margin + 2 * full);
+                score = -self.search::<false>(&child, probe(full, !cut));
+            }
+        } else if !PV || candidate.number > 1 {
+            score = -self.search::<false>(&child, probe(full, !cut));
+        }
+        if PV && score > alpha {
+            let query = Query { alpha: -beta, beta: -alpha, depth: full, ply: ply + 1, cut: false, excluded: None };
+            score = -self.search::<true>(&child, query);
+        }
+        self.ascend();
+        score
+    }
+
+    /// In 1024ths of a ply.
+    #[inline(always)]
+    fn base_reduction(&self, depth: i32, candidate: Candidate) -> i32 {
+        let logs = LOG[depth as usize % LOG.len()] * LOG[candidate.number as usize % LOG.len()];
+        self.params.reduce_base
+            + (logs * self.params.reduce_log_product - candidate.history * self.params.reduce_history_1024ths) / 1024
+    }
+
+    /// Late move reduction, in plies.
+    #[inline(always)]
+    fn reduction<const PV: bool>(&self, node: &Node<'_>, candidate: Candidate) -> i32 {
+        let params = &self.params;
+        let hash_captures = node.entry.mv.is_some_and(|mv| node.position.is_capture(mv));
+        let reduction = self.base_reduction(node.query.depth, candidate)
+            + params.reduce_cut_node * i32::from(node.query.cut)
+            + params.reduce_not_improving * i32::from(!node.improving)
+            + params.reduce_hash_capture * i32::from(hash_captures & !candidate.is_capture)
+            - params.reduce_capture * i32::from(candidate.is_capture)
+            - params.reduce_check * i32::from(candidate.gives_check)
+            - params.reduce_was_pv * i32::from(node.was_pv);
+        reduction / 1024
+    }
+
+    /// Rewards the best move, and marks down those that were tried in vain.
+    #[inline(always)]
+    fn learn_from(&mut self, node: &Node<'_>, best: Move, failures: &[Move]) {
+        let (Query { depth, ply, .. }, position, params) = (node.query, node.position, &self.params);
+        let bonus = (params.history_bonus_per_depth * depth - params.history_bonus_offset).min(params.history_bonus_max);
+        let (context, is_quiet) = (self.context(ply), !position.is_capture(best));
+        self.histories.reward(params, position, best, context, bonus);
+        for &mv in failures {
+            if is_quiet || position.is_capture(mv) {
+                self.histories.reward(params, position, mv, context, -bonus);
+            }
+        }
+        if is_quiet && params.killers > 0 {
+            self.frame(ply).killer = Some(best);
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! A node of the principal variation search, from entering it to storing what it found.
+
+use super::score::{self, Bound, DRAW, MATE};
+use super::searcher::{Ruling, Searcher};
+use super::table::Entry;
+use crate::board::{Move, Position};
+use crate::eval::{Evaluator, MAX_PLY};
+use crate::simd::Isa;
+
+/// The question that a node is asked.
+#[derive(Clone, Copy)]
+pub struct Query {
+    pub alpha: i32,
+    pub beta: i32,
+    pub depth: i32,
+    pub ply: usize,
+    /// Whether the node is expected to fail high.
+    pub cut: bool,
+    /// A move to leave out, while testing whether it is the only good one.
+    pub excluded: Option<Move>,
+}
+
+impl Query {
+    /// Asks whether a node reaches `beta`.
+    #[inline(always)]
+    pub fn zero_window(beta: i32, depth: i32, ply: usize, cut: bool) -> Self {
+        Self { alpha: beta - 1, beta, depth, ply, cut, excluded: None }
+    }
+}
+
+/// A query, and what is known before any move is searched.
+pub struct Node<'a> {
+    pub position: &'a Position,
+    pub query: Query,
+    pub entry: Entry,
+    /// Whether the node is, or once was, on a principal variation.
+    pub was_pv: bool,
+    pub raw_eval: Option<i32>,
+    /// The corrected static value, unless in check.
+    pub eval: Option<i32>,
+    /// Whether the static value is higher than at our last turn.
+    pub improving: bool,
+}
+
+impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
+    /// The value of a position below the root. It means nothing once `stopped` is set.
+    #[inline(always)]
+    pub fn search<const PV: bool>(&mut self, position: &Position, query: Query) -> i32 {
+        if query.depth <= 0 {
+            return self.quiesce::<PV>(position, query.alpha, query.beta, query.ply);
+        }
+        self.isa.run(
+            #[inline(always)]
+            || self.visit::<PV>(position, query),
+        )
+    }
+
+    #[inline(always)]
+    fn visit<const PV: bool>(&mut self, position: &Position, mut query: Query) -> i32 {
+        debug_assert!(query.alpha < query.beta && (PV || query.alpha + 1 == query.beta));
+        let ply = query.ply;
+        let trusts_table = match self.enter::<PV>(position, ply, query.depth) {
+            Ruling::Over(score) => return score,
+            Ruling::Repeating => false,
+            Ruling::Open => query.excluded.is_none() && !self.is_near_move_limit(position),
+        };
+
+        // Mate-distance pruning: nothing here can beat a mate that is already nearer the root.
+        query.alpha = query.alpha.max(score::mated_at(ply));
+        query.beta = query.beta.min(MATE - ply as i32 - 1);
+        if query.alpha >= query.beta {
+            return query.alpha;
+        }
+
+        let mut entry = self.table.probe(position.key(), ply).unwrap_or_default();
+        if !trusts_table {
+            entry.bound = None;
+        }
+        if !PV && entry.depth >= query.depth && entry.settles(query.beta) {
+            return entry.score;
+        }
+
+        let mut node = self.prepare::<PV>(position, query, entry);
+        if !PV
+            && query.excluded.is_none()
+            && let Some(score) = self.prune_node(&node)
+        {
+            return score;
+        }
+        // With no move from the table, ordering is poor. A shallower search finds one for next time.
+        if (PV || query.cut) && entry.mv.is_none() && query.depth >= self.params.shallow_start_min_depth {
+            node.query.depth -= 1;
+        }
+
+        let (score, best_move) = self.search_moves::<PV>(&node);
+        if !self.stopped && query.excluded.is_none() {
+            self.record::<PV>(&node, score, best_move);
+        }
+        score
+    }
+
+    /// The checks that open every node, in the main search and in quiescence.
+    #[inline(always)]
+    pub fn enter<const PV: bool>(&mut self, position: &Position, ply: usize, depth: i32) -> Ruling {
+        if PV {
+            self.lines[ply].clear();
+            self.selective_depth = self.selective_depth.max(ply);
+        }
+        if self.should_stop() {
+            return Ruling::Over(DRAW);
+        }
+        if ply >= MAX_PLY - 1 {
+            return Ruling::Over(self.raw_eval(position));
+        }
+        self.ruling(position, ply, depth)
+    }
+
+    #[inline(always)]
+    pub fn prepare<'p, const PV: bool>(&mut self, position: &'p Position, query: Query, entry: Entry) -> Node<'p> {
+        let (ply, was_pv) = (query.ply, PV || entry.was_pv);
+        let mut node = Node { position, query, entry, was_pv, raw_eval: None, eval: None, improving: false };
+        if !position.in_check() {
+            let raw = match entry.eval {
+                Some(raw) => raw,
+                None => {
+                    let raw = self.raw_eval(position);
+                    self.table.store(position.key(), ply, Entry { eval: Some(raw), depth: -1, was_pv, ..entry });
+                    raw
+                }
+            };
+            let eval = self.corrected(position, raw);
+            let earlier = self.frame_before(ply, 2).eval.or(self.frame_before(ply, 4).eval);
+            (node.raw_eval, node.eval) = (Some(raw), Some(eval));
+            node.improving = earlier.is_some_and(|earlier| eval > earlier);
+        }
+        self.frame(ply).eval = node.eval;
+        self.frame(ply + 1).killer = None;
+        node
+    }
+
+    /// Stores a node's result, and learns from how far off its static value was.
+    #[inline(always)]
+    fn record<const PV: bool>(&mut self, node: &Node<'_>, score: i32, best_move: Option<Move>) {
+        let Node { position, query, was_pv, .. } = *node;
+        let bound = match best_move {
+            _ if score >= query.beta => Bound::Lower,
+            Some(_) if PV => Bound::Exact,
+            _ => Bound::Upper,
+        };
+        let entry = Entry { mv: best_move, score, bound: Some(bound), eval: node.raw_eval, depth: query.depth, was_pv };
+        self.table.store(position.key(), query.ply, entry);
+        if let Some(eval) = node.eval
+            && !best_move.is_some_and(|mv| position.is_capture(mv))
+            && !score::is_decisive(score)
+            && bound.settles(score, eval)
+        {
+            self.histories.learn_error(position, score - eval, query.depth);
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Every tuned number of the search, in one table.
+//!
+//! Margins are centipawns. Reductions are in 1024ths of a ply. Each idea has a depth or a weight that
+//! switches it off, which is how the lab measures it.
+
+macro_rules! params {
+    ($($name:ident = $default:literal,)+) => {
+        #[derive(Clone, Copy, Debug)]
+        pub struct Params {
+            $(pub $name: i32,)+
+        }
+
+        impl Default for Params {
+            fn default() -> Self {
+                Self { $($name: $default,)+ }
+            }
+        }
+
+        #[cfg(feature = "internals")]
+        impl Params {
+            pub fn by_name(&mut self, name: &str) -> Option<&mut i32> {
+                match name {
+                    $(stringify!($name) => Some(&mut self.$name),)+
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+params! {
+    aspiration_min_depth = 4,
+    aspiration_window = 16,
+
+    shallow_start_min_depth = 4,
+
+    reverse_futility_max_depth = 9,
+    reverse_futility_margin = 60,
+    reverse_futility_improving = 50,
+
+    razor_max_depth = 4,
+    razor_margin = 220,
+
+    null_min_depth = 3,
+    null_reduction = 4096,
+    null_reduction_per_depth = 300,
+    null_reduction_per_margin = 6,
+    null_verify_min_depth = 12,
+
+    probcut_min_depth = 5,
+    probcut_margin = 150,
+    probcut_reduction = 4,
+
+    late_move_max_depth = 12,
+    late_move_base = 4,
+
+    futility_max_depth = 8,
+    futility_base = 70,
+    futility_margin = 70,
+
+    history_prune_max_depth = 4,
+    history_prune_margin = 3500,
+
+    exchange_max_depth = 10,
+    exchange_quiet_margin = 20,
+    exchange_capture_margin = 110,
+
+    singular_min_depth = 6,
+    singular_margin_16ths = 16,
+    singular_double_margin = 14,
+
+    reduce_min_depth = 2,
+    reduce_base = 900,
+    reduce_log_product = 440,
+    reduce_capture = 1000,
+    reduce_cut_node = 1400,
+    reduce_not_improving = 700,
+    reduce_was_pv = 1000,
+    reduce_check = 1000,
+    reduce_hash_capture = 700,
+    reduce_history_1024ths = 110,
+    research_deeper_margin = 45,
+
+    quiescence_futility_margin = 130,
+    quiescence_exchange_margin = 30,
+
+    killers = 1,
+    history_bonus_per_depth = 260,
+    history_bonus_offset = 120,
+    history_bonus_max = 2200,
+    main_history_16ths = 16,
+    capture_history_16ths = 16,
+    continuation_history_16ths = 16,
+    correction_1024ths = 10,
+
+    fade_from_ply = 20,
+    fade_1024ths_per_ply = 6,
+
+    time_horizon = 26,
+    time_hard_multiple = 5,
+}

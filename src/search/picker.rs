@@ -1,0 +1,172 @@
+//! Staged move ordering. A stage's moves are generated only if the earlier stages gave no cut-off.
+
+use arrayvec::ArrayVec;
+
+use super::history::{Context, Histories};
+use crate::board::{MAX_MOVES, Move, Position};
+use crate::simd::Isa;
+
+/// More than any position has: each slider has four captures at most.
+const MAX_CAPTURES: usize = 72;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Hash,
+    ListCaptures,
+    GoodCaptures,
+    Killer,
+    ListQuiets,
+    Quiets,
+    BadCaptures,
+}
+
+/// Hands out a position's pseudo-legal moves, each once, likeliest first.
+pub struct Picker {
+    stage: Stage,
+    hash_move: Option<Move>,
+    killer: Option<Move>,
+    context: Context,
+    /// Whether captures are sorted into good and bad by the exchange.
+    defer_bad_captures: bool,
+    skip_quiets: bool,
+    /// The score above the move's bits, so that the greatest is the best.
+    listed: ArrayVec<i32, MAX_MOVES>,
+    bad_captures: ArrayVec<Move, MAX_CAPTURES>,
+    next_bad_capture: usize,
+}
+
+impl Picker {
+    #[inline(always)]
+    pub fn all(hash_move: Option<Move>, killer: Option<Move>, context: Context) -> Self {
+        Self {
+            stage: Stage::Hash,
+            hash_move,
+            killer: killer.filter(|_| killer != hash_move),
+            context,
+            defer_bad_captures: true,
+            skip_quiets: false,
+            listed: ArrayVec::new(),
+            bad_captures: ArrayVec::new(),
+            next_bad_capture: 0,
+        }
+    }
+
+    /// Leaves out the quiet moves, and leaves judging exchanges to the caller.
+    #[inline(always)]
+    pub fn only_captures(&mut self, position: &Position) {
+        self.hash_move = self.hash_move.filter(|&mv| position.is_capture(mv));
+        self.defer_bad_captures = false;
+        self.skip_quiets = true;
+    }
+
+    #[inline(always)]
+    pub fn skip_quiets(&mut self) {
+        self.skip_quiets = true;
+    }
+
+    #[inline(always)]
+    pub fn next(&mut self, isa: impl Isa, position: &Position, histories: &Histories) -> Option<Move> {
+        isa.run(
+            #[inline(always)]
+            || self.advance(position, histories),
+        )
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, position: &Position, histories: &Histories) -> Option<Move> {
+        if self.stage == Stage::Hash {
+            self.stage = Stage::ListCaptures;
+            if let Some(mv) = self.hash_move
+                && position.is_pseudo_legal(mv)
+            {
+                return Some(mv);
+            }
+        }
+        if self.stage == Stage::ListCaptures {
+            self.stage = Stage::GoodCaptures;
+            self.list_captures(position, histories);
+        }
+        if self.stage == Stage::GoodCaptures {
+            while let Some((mv, score)) = self.take_best() {
+                if Some(mv) == self.hash_move {
+                    continue;
+                }
+                if !self.defer_bad_captures || position.exchange_gains(mv, -score / 32 - 20) {
+                    return Some(mv);
+                }
+                self.bad_captures.push(mv);
+            }
+            self.stage = Stage::Killer;
+        }
+        if self.skip_quiets {
+            self.stage = Stage::BadCaptures;
+        }
+        if self.stage == Stage::Killer {
+            self.stage = Stage::ListQuiets;
+            if let Some(mv) = self.killer
+                && !position.is_capture(mv)
+                && position.is_pseudo_legal(mv)
+            {
+                return Some(mv);
+            }
+        }
+        if self.stage == Stage::ListQuiets {
+            self.stage = Stage::Quiets;
+            self.list_quiets(position, histories);
+        }
+        if self.stage == Stage::Quiets {
+            while let Some((mv, _)) = self.take_best() {
+                if Some(mv) != self.hash_move && Some(mv) != self.killer {
+                    return Some(mv);
+                }
+            }
+            self.stage = Stage::BadCaptures;
+        }
+        self.next_bad_capture += 1;
+        self.bad_captures.get(self.next_bad_capture - 1).copied()
+    }
+
+    #[inline(always)]
+    fn list_captures(&mut self, position: &Position, histories: &Histories) {
+        position.targets(
+            position.of_color(!position.side_to_move()),
+            #[inline(always)]
+            |from, targets| {
+                for to in targets {
+                    let mv = Move::new(from, to);
+                    self.list(mv, 3 * position.occupant(to).kind().value() + histories.capture(position, mv) / 8);
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn list_quiets(&mut self, position: &Position, histories: &Histories) {
+        position.targets(
+            !position.occupied(),
+            #[inline(always)]
+            |from, targets| {
+                for to in targets {
+                    let mv = Move::new(from, to);
+                    self.list(mv, histories.quiet(position, mv, self.context) >> 2);
+                }
+            },
+        );
+    }
+
+    /// `score` must fit 16 bits.
+    #[inline(always)]
+    fn list(&mut self, mv: Move, score: i32) {
+        self.listed.push(score << 16 | i32::from(Move::pack(Some(mv))));
+    }
+
+    #[inline(always)]
+    fn take_best(&mut self) -> Option<(Move, i32)> {
+        // Carrying the greatest along, and leaving the lesser behind, selects and removes with no branch.
+        let mut best = self.listed.pop()?;
+        for listed in &mut self.listed {
+            (best, *listed) = (best.max(*listed), best.min(*listed));
+        }
+        Some((Move::unpack(best as u16)?, best >> 16))
+    }
+}

@@ -1,0 +1,122 @@
+//! Ways to settle a zero-window node without searching its moves, in the order that they run.
+
+use super::history::NO_SLOT;
+use super::node::{Node, Query};
+use super::picker::Picker;
+use super::score::{self, Bound};
+use super::searcher::Searcher;
+use super::table::Entry;
+use crate::eval::Evaluator;
+use crate::simd::Isa;
+
+impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
+    #[inline(always)]
+    pub fn prune_node(&mut self, node: &Node<'_>) -> Option<i32> {
+        let eval = node.eval?;
+        if score::is_decisive(node.query.beta) {
+            return None;
+        }
+        // A stored score is a better guess than the static value, where its bound points the right way.
+        let is_better = node.entry.settles(eval) && !score::is_decisive(node.entry.score);
+        let guess = if is_better { node.entry.score } else { eval };
+        if let Some(score) = self.reverse_futility(node, guess) {
+            return Some(score);
+        }
+        if let Some(score) = self.razor(node, guess) {
+            return Some(score);
+        }
+        if let Some(score) = self.null_move(node, guess) {
+            return Some(score);
+        }
+        self.probcut(node, eval)
+    }
+
+    /// So far above beta that the few plies left will not bring it down.
+    #[inline(always)]
+    fn reverse_futility(&self, node: &Node<'_>, guess: i32) -> Option<i32> {
+        let (Query { beta, depth, .. }, params) = (node.query, &self.params);
+        let margin =
+            params.reverse_futility_margin * depth - params.reverse_futility_improving * i32::from(node.improving);
+        (depth <= params.reverse_futility_max_depth && !node.was_pv && guess - margin >= beta)
+            .then_some((guess + beta) / 2)
+    }
+
+    /// So far below alpha that only a capture could help.
+    #[inline(always)]
+    fn razor(&mut self, node: &Node<'_>, guess: i32) -> Option<i32> {
+        let Query { alpha, beta, depth, ply, .. } = node.query;
+        if depth > self.params.razor_max_depth || guess + self.params.razor_margin * depth > alpha {
+            return None;
+        }
+        let score = self.quiesce::<false>(node.position, alpha, beta, ply);
+        (score <= alpha).then_some(score)
+    }
+
+    /// Still above beta after a pass. A side with no chariot, cannon or horse is too often in zugzwang.
+    #[inline(always)]
+    fn null_move(&mut self, node: &Node<'_>, guess: i32) -> Option<i32> {
+        let (Query { beta, depth, ply, cut, .. }, position, params) = (node.query, node.position, &self.params);
+        if depth < params.null_min_depth
+            || guess < beta
+            || !cut
+            || ply < self.null_from_ply
+            || self.frame_before(ply, 1).slot == NO_SLOT
+            || (position.majors() & position.of_color(position.side_to_move())).is_empty()
+        {
+            return None;
+        }
+        let for_margin = ((guess - beta) * params.null_reduction_per_margin).min(3 * 1024);
+        let reduced = depth - (params.null_reduction + params.null_reduction_per_depth * depth + for_margin) / 1024;
+        let mut passed = position.clone();
+        passed.pass();
+        self.frame(ply).slot = NO_SLOT;
+        self.trail.push(&passed, None);
+        let score = -self.search::<false>(&passed, Query::zero_window(1 - beta, reduced, ply + 1, false));
+        self.trail.pop();
+        if score < beta {
+            return None;
+        }
+        if depth >= self.params.null_verify_min_depth && self.null_from_ply == 0 {
+            self.null_from_ply = ply + 1 + reduced.max(0) as usize * 3 / 4;
+            let verified = self.search::<false>(position, Query::zero_window(beta, reduced, ply, false));
+            self.null_from_ply = 0;
+            if verified < beta {
+                return None;
+            }
+        }
+        // A win that needs a pass is not proven.
+        Some(if score::is_win(score) { beta } else { score })
+    }
+
+    /// A capture that beats beta by a margin at reduced depth would beat it at full depth.
+    #[inline(always)]
+    fn probcut(&mut self, node: &Node<'_>, eval: i32) -> Option<i32> {
+        let (Query { beta, depth, ply, cut, .. }, position) = (node.query, node.position);
+        let raised = beta + self.params.probcut_margin;
+        if depth < self.params.probcut_min_depth || (node.entry.bound.is_some() && node.entry.score < raised) {
+            return None;
+        }
+        let reduced = depth - self.params.probcut_reduction;
+        let mut picker = Picker::all(node.entry.mv, None, self.context(ply));
+        picker.only_captures(position);
+        while let Some(mv) = picker.next(self.isa, position, self.histories) {
+            if !position.exchange_gains(mv, raised - eval) || !position.allows(mv) {
+                continue;
+            }
+            let mut child = position.clone();
+            self.descend(position, &mut child, mv, position.gives_check(mv), ply);
+            let mut score = -self.quiesce::<false>(&child, -raised, 1 - raised, ply + 1);
+            if score >= raised && reduced > 0 {
+                score = -self.search::<false>(&child, Query::zero_window(1 - raised, reduced, ply + 1, !cut));
+            }
+            self.ascend();
+            if score >= raised && !self.stopped {
+                let (bound, eval, was_pv) = (Some(Bound::Lower), node.raw_eval, node.was_pv);
+                let entry = Entry { mv: Some(mv), score, bound, eval, depth: reduced.max(0) + 1, was_pv };
+                self.table.store(position.key(), ply, entry);
+                return Some(if score::is_win(score) { score } else { score - self.params.probcut_margin });
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,96 @@
+//! Plays out captures and answers to checks, so that only quiet positions are evaluated.
+
+use super::picker::Picker;
+use super::score::{self, Bound};
+use super::searcher::{Ruling, Searcher};
+use super::table::Entry;
+use crate::board::Position;
+use crate::eval::Evaluator;
+use crate::simd::Isa;
+
+impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
+    #[inline(always)]
+    pub fn quiesce<const PV: bool>(&mut self, position: &Position, alpha: i32, beta: i32, ply: usize) -> i32 {
+        self.isa.run(
+            #[inline(always)]
+            || self.visit_leaf::<PV>(position, alpha, beta, ply),
+        )
+    }
+
+    #[inline(always)]
+    fn visit_leaf<const PV: bool>(&mut self, position: &Position, mut alpha: i32, beta: i32, ply: usize) -> i32 {
+        if let Ruling::Over(score) = self.enter::<PV>(position, ply, 0) {
+            return score;
+        }
+        let entry = self.table.probe(position.key(), ply).unwrap_or_default();
+        if !PV && entry.settles(beta) && !self.is_near_move_limit(position) {
+            return entry.score;
+        }
+        let mut found = Entry { eval: entry.eval, was_pv: entry.was_pv, ..Entry::default() };
+        let (mut best, mut hope) = (score::mated_at(ply), None);
+        if !position.in_check() {
+            let raw = match entry.eval {
+                Some(raw) => raw,
+                None => self.raw_eval(position),
+            };
+            let eval = self.corrected(position, raw);
+            found.eval = Some(raw);
+            hope = Some(eval + self.params.quiescence_futility_margin);
+            best = if entry.settles(eval) && !score::is_decisive(entry.score) { entry.score } else { eval };
+            if best >= beta {
+                if entry.eval.is_none() {
+                    self.table.store(position.key(), ply, Entry { depth: -1, ..found });
+                }
+                return best;
+            }
+            alpha = alpha.max(best);
+        }
+
+        let mut picker = Picker::all(entry.mv, None, self.context(ply));
+        if !position.in_check() {
+            picker.only_captures(position);
+        }
+        while let Some(mv) = picker.next(self.isa, position, self.histories) {
+            if !position.allows(mv) {
+                continue;
+            }
+            let gives_check = position.gives_check(mv);
+            if !score::is_loss(best) {
+                let Some(victim) = position.piece_at(mv.to()) else { continue };
+                if let Some(hope) = hope.map(|hope| hope + victim.kind().value())
+                    && hope <= alpha
+                    && !gives_check
+                {
+                    best = best.max(hope);
+                    continue;
+                }
+                if !position.exchange_gains(mv, -self.params.quiescence_exchange_margin) {
+                    continue;
+                }
+            }
+            let mut child = position.clone();
+            self.descend(position, &mut child, mv, gives_check, ply);
+            let score = -self.quiesce::<PV>(&child, -beta, -alpha, ply + 1);
+            self.ascend();
+            if self.stopped {
+                return best;
+            }
+            best = best.max(score);
+            if score > alpha {
+                (alpha, found.mv) = (score, Some(mv));
+                if PV {
+                    self.extend_line(ply, mv);
+                }
+                if score >= beta {
+                    break;
+                }
+            }
+            if !score::is_loss(best) {
+                picker.skip_quiets();
+            }
+        }
+        let bound = if best >= beta { Bound::Lower } else { Bound::Upper };
+        self.table.store(position.key(), ply, Entry { score: best, bound: Some(bound), ..found });
+        best
+    }
+}

@@ -1,0 +1,184 @@
+//! Iterative deepening, aspiration windows and MultiPV.
+
+use std::cmp::Reverse;
+
+use super::node::Query;
+use super::picker::Picker;
+use super::score::{self, Bound, DRAW, INFINITE, Score};
+use super::searcher::Searcher;
+use super::table::Entry;
+use super::threads::Reporter;
+use super::time::{Confidence, Timer};
+use super::{Line, Progress};
+use crate::board::Move;
+use crate::eval::Evaluator;
+use crate::simd::Isa;
+
+const MAX_DEPTH: u32 = 120;
+/// No limit cuts the first iteration short before this many nodes, so that the move is never a blind one.
+const GRACE_NODES: u64 = 4096;
+
+struct RootMove {
+    /// Starts with the move itself.
+    line: Vec<Move>,
+    /// The score, its bound and its depth are those of the last search in which the move was best.
+    score: i32,
+    bound: Bound,
+    depth: i32,
+    selective_depth: usize,
+    nodes: u64,
+}
+
+impl RootMove {
+    fn to_line(&self, index: usize) -> Line {
+        Line {
+            rank: index as u32 + 1,
+            depth: self.depth as u32,
+            selective_depth: self.selective_depth as u32,
+            score: Score::from_search(self.score),
+            bound: self.bound,
+            moves: self.line.clone(),
+        }
+    }
+}
+
+impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
+    /// Deepens until a limit is reached, and returns the best lines.
+    pub fn run(mut self, mut reporter: Option<Reporter<'_>>) -> Vec<Line> {
+        let mut moves = self.root_moves();
+        let wanted = self.job.multi_pv.min(moves.len());
+        if wanted == 0 {
+            return Vec::new();
+        }
+        if reporter.is_some() {
+            self.timer = Some(Timer::new(self.job, &self.params));
+            self.next_poll = GRACE_NODES;
+        }
+        let mut stable_iterations = 0;
+        for depth in 1..=self.job.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
+            let (last_move, last_score) = (moves[0].line[0], moves[0].score);
+            self.root_depth = depth as i32;
+            self.deepen(&mut moves, wanted);
+            self.report(&moves[..wanted], &mut reporter);
+            stable_iterations = if moves[0].line[0] == last_move { stable_iterations + 1 } else { 0 };
+            let confidence = Confidence {
+                best_move_share: moves[0].nodes as f64 / self.nodes.max(1) as f64,
+                stable_iterations,
+                score_drop: last_score - moves[0].score,
+            };
+            self.next_poll = 0;
+            if self.should_stop() || self.is_finished(&moves, &confidence) {
+                break;
+            }
+        }
+        self.total_nodes();
+        moves[..wanted].iter().enumerate().map(|(index, root)| root.to_line(index)).collect()
+    }
+
+    fn root_moves(&self) -> Vec<RootMove> {
+        let position = self.job.game.position();
+        let hash_move = self.table.probe(position.key(), 0).and_then(|entry| entry.mv);
+        let mut picker = Picker::all(hash_move, None, self.context(0));
+        std::iter::from_fn(|| picker.next(self.isa, position, self.histories))
+            .filter(|&mv| position.allows(mv))
+            .filter(|mv| self.job.limits.only_moves.as_ref().is_none_or(|only| only.contains(mv)))
+            .map(|mv| RootMove { line: vec![mv], score: DRAW, bound: Bound::Exact, depth: 0, selective_depth: 0, nodes: 0 })
+            .collect()
+    }
+
+    /// One iteration: finds the best move, then the best of the rest, and so on.
+    fn deepen(&mut self, moves: &mut [RootMove], wanted: usize) {
+        // The moves that took the most work to refute are the likeliest to become best.
+        moves[wanted..].sort_by_key(|root| Reverse(root.nodes));
+        for index in 0..wanted {
+            self.selective_depth = 0;
+            self.aspire(&mut moves[index..]);
+            if self.stopped {
+                return;
+            }
+            moves[..=index].sort_by_key(|root| Reverse(root.score));
+        }
+        let (position, best) = (self.job.game.position(), &moves[0]);
+        // With moves left out, the best of the rest says nothing about the position's value.
+        let bound = self.job.limits.only_moves.is_none().then_some(Bound::Exact);
+        let entry = Entry { mv: Some(best.line[0]), score: best.score, bound, eval: None, depth: best.depth, was_pv: true };
+        self.table.store(position.key(), 0, entry);
+    }
+
+    /// Searches in a narrow window around the last score, and widens it until the score falls inside.
+    fn aspire(&mut self, moves: &mut [RootMove]) {
+        let (mut alpha, mut beta) = (-INFINITE, INFINITE);
+        let (last, mut depth) = (moves[0].score, self.root_depth);
+        let mut margin = self.params.aspiration_window + last.abs() / 32;
+        if depth >= self.params.aspiration_min_depth && !score::is_decisive(last) {
+            (alpha, beta) = (last - margin, last + margin);
+        }
+        loop {
+            let query = Query { alpha, beta, depth, ply: 0, cut: false, excluded: None };
+            let score = self.search_root(moves, query);
+            if self.stopped || (alpha < score && score < beta) {
+                return;
+            }
+            if score::is_decisive(score) {
+                (alpha, beta, depth) = (-INFINITE, INFINITE, self.root_depth);
+            } else if score <= alpha {
+                (alpha, beta, depth) = ((score - margin).max(-INFINITE), (alpha + beta) / 2, self.root_depth);
+            } else {
+                (beta, depth) = ((score + margin).min(INFINITE), (depth - 1).max(self.root_depth - 3).max(1));
+            }
+            margin += margin / 2;
+        }
+    }
+
+    /// Searches `moves`, and brings each that beats the best so far to the front.
+    fn search_root(&mut self, moves: &mut [RootMove], query: Query) -> i32 {
+        let position = self.job.game.position();
+        let entry = self.table.probe(position.key(), 0).unwrap_or_default();
+        let node = self.prepare::<true>(position, query, entry);
+        let (mut alpha, mut best) = (query.alpha, -INFINITE);
+        for index in 0..moves.len() {
+            let (root, nodes_before) = (&mut moves[index], self.nodes);
+            let candidate = self.candidate(&node, root.line[0], index as i32 + 1);
+            let score = self.search_move::<true>(&node, candidate, alpha, 0);
+            root.nodes += self.nodes - nodes_before;
+            if self.stopped {
+                break;
+            }
+            best = best.max(score);
+            if score > alpha {
+                alpha = score;
+                root.line.truncate(1);
+                root.line.extend(&self.lines[1]);
+                root.bound = if score >= query.beta { Bound::Lower } else { Bound::Exact };
+                (root.score, root.depth, root.selective_depth) = (score, self.root_depth, self.selective_depth);
+                moves[..=index].rotate_right(1);
+                if score >= query.beta {
+                    break;
+                }
+            }
+        }
+        best
+    }
+
+    fn report(&mut self, moves: &[RootMove], reporter: &mut Option<Reporter<'_>>) {
+        // Self-play listens to nothing, and its searches are so short that reports would show.
+        let Some(reporter) = reporter.as_mut().filter(|_| self.job.limits.soft_nodes.is_none()) else { return };
+        let (nodes, elapsed, hash_permille) = (self.total_nodes(), self.job.started.elapsed(), self.table.permille_full());
+        for (index, root) in moves.iter().enumerate().filter(|(_, root)| root.depth > 0) {
+            reporter(&Progress { line: root.to_line(index), nodes, elapsed, hash_permille });
+        }
+    }
+
+    fn is_finished(&mut self, moves: &[RootMove], confidence: &Confidence) -> bool {
+        let (limits, Some(timer)) = (self.job.limits, &mut self.timer) else { return false };
+        let mate = match Score::from_search(moves[0].score) {
+            Score::Mate(moves) => Some(moves),
+            Score::Centipawns(_) => None,
+        };
+        // Far past a mate's own length, a shorter one is not worth the clock.
+        let is_forced = moves.len() == 1 || mate.is_some_and(|mate| self.root_depth > 4 * mate.abs() + 10);
+        mate.zip(limits.mate).is_some_and(|(found, wanted)| found > 0 && found as u32 <= wanted)
+            || limits.soft_nodes.is_some_and(|soft| self.nodes >= soft)
+            || timer.has_thought_enough(confidence, is_forced && self.root_depth >= 4)
+    }
+}

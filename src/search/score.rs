@@ -1,0 +1,82 @@
+//! Scores inside the search. From the top down, a win is one of:
+//!
+//! | Band | Meaning | In the hash table |
+//! |---|---|---|
+//! | mate | the loser will have no legal move | yes |
+//! | rule win | a forbidden cycle will stand for the third time | no: it depends on the path |
+//! | likely rule win | a forbidden cycle has closed once, with no depth left to see it through | no |
+//!
+//! A loser takes the mildest, so a mate score never rests on a repetition.
+
+use crate::eval::{MAX_PLY, MAX_VALUE};
+
+pub const DRAW: i32 = 0;
+pub const MATE: i32 = 32_000;
+pub const INFINITE: i32 = MATE + 1;
+pub const RULE_WIN: i32 = 31_000;
+pub const LIKELY_RULE_WIN: i32 = 30_000;
+const BAND: i32 = MAX_PLY as i32 + 1;
+
+#[inline(always)]
+pub fn is_win(score: i32) -> bool {
+    score >= LIKELY_RULE_WIN - BAND
+}
+
+#[inline(always)]
+pub fn is_loss(score: i32) -> bool {
+    is_win(-score)
+}
+
+#[inline(always)]
+pub fn is_decisive(score: i32) -> bool {
+    is_win(score.abs())
+}
+
+#[inline(always)]
+pub fn is_mate(score: i32) -> bool {
+    score.abs() >= MATE - BAND
+}
+
+#[inline(always)]
+pub fn mated_at(ply: usize) -> i32 {
+    ply as i32 - MATE
+}
+
+/// How good a position is for the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Score {
+    /// An estimate. A horse or cannon is worth about 400.
+    Centipawns(i32),
+    /// A forced end in this many moves, by mate or by rule. Above zero it is a win; otherwise a loss.
+    Mate(i32),
+}
+
+impl Score {
+    pub(crate) fn from_search(score: i32) -> Self {
+        if score.abs() <= LIKELY_RULE_WIN {
+            return Self::Centipawns(score.clamp(-MAX_VALUE - 1000, MAX_VALUE + 1000));
+        }
+        let plies = if is_mate(score) { MATE } else { RULE_WIN } - score.abs();
+        Self::Mate(score.signum() * ((plies + 1) / 2))
+    }
+}
+
+/// How a score relates to the true value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    /// The true value is at least the score.
+    Lower,
+    /// The true value is at most the score.
+    Upper,
+    /// The search found the value itself.
+    Exact,
+}
+
+impl Bound {
+    /// Whether a `score` with this bound settles on which side of `threshold` the true value lies.
+    #[inline(always)]
+    pub(crate) fn settles(self, score: i32, threshold: i32) -> bool {
+        self != if score >= threshold { Self::Upper } else { Self::Lower }
+    }
+}

@@ -1,0 +1,200 @@
+//! One thread's state during a search, and the steps that every kind of node shares.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use arrayvec::ArrayVec;
+
+use super::history::{self, Context, Histories, NO_SLOT};
+use super::score::{DRAW, LIKELY_RULE_WIN, RULE_WIN};
+use super::time::Timer;
+use super::{Job, Params, SharedTable};
+use crate::board::{Move, Position};
+use crate::eval::{Evaluator, MAX_PLY, MAX_VALUE};
+use crate::rules::{Rules, Trail};
+use crate::simd::Isa;
+
+/// Nodes between looks at the clock and the signals: well under a millisecond.
+const POLL_NODES: u64 = 512;
+/// Frames before the root's, so that looking back needs no test.
+const FRAMES_BEFORE_ROOT: usize = 4;
+
+/// What a node leaves for the nodes near it.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    /// The corrected static value, unless in check.
+    pub eval: Option<i32>,
+    /// The slot of the move being searched.
+    pub slot: usize,
+    pub killer: Option<Move>,
+}
+
+/// What the rules say about a node.
+pub enum Ruling {
+    Over(i32),
+    /// A forbidden cycle has closed once. Scores from other paths do not apply here.
+    Repeating,
+    Open,
+}
+
+pub struct Searcher<'a, I, E> {
+    pub isa: I,
+    pub evaluator: &'a mut E,
+    pub histories: &'a mut Histories,
+    pub params: Params,
+    pub job: &'a Job<'a>,
+    pub table: SharedTable<'a>,
+    pub rules: Rules,
+    pub trail: Trail,
+    frames: [Frame; FRAMES_BEFORE_ROOT + MAX_PLY + 2],
+    /// The best line from each ply.
+    pub lines: Vec<ArrayVec<Move, MAX_PLY>>,
+    /// Only the main thread has one.
+    pub timer: Option<Timer>,
+    pub nodes: u64,
+    shared_nodes: u64,
+    pub next_poll: u64,
+    pub stopped: bool,
+    pub root_depth: i32,
+    pub selective_depth: usize,
+    /// While a null move is being verified, none is tried before this ply.
+    pub null_from_ply: usize,
+}
+
+impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
+    pub fn new(isa: I, evaluator: &'a mut E, histories: &'a mut Histories, params: Params, job: &'a Job<'a>) -> Self {
+        evaluator.reset(job.game.position());
+        let mut lines = Vec::new();
+        lines.resize_with(MAX_PLY + 1, ArrayVec::new);
+        Self {
+            isa,
+            evaluator,
+            histories,
+            params,
+            job,
+            table: job.table,
+            rules: job.game.rules(),
+            trail: job.game.trail().clone(),
+            frames: [Frame { eval: None, slot: NO_SLOT, killer: None }; _],
+            lines,
+            timer: None,
+            nodes: 0,
+            shared_nodes: 0,
+            next_poll: 0,
+            stopped: false,
+            root_depth: 0,
+            selective_depth: 0,
+            null_from_ply: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn frame(&mut self, ply: usize) -> &mut Frame {
+        &mut self.frames[FRAMES_BEFORE_ROOT + ply]
+    }
+
+    #[inline(always)]
+    pub fn frame_before(&self, ply: usize, back: usize) -> &Frame {
+        &self.frames[FRAMES_BEFORE_ROOT + ply - back]
+    }
+
+    #[inline(always)]
+    pub fn context(&self, ply: usize) -> Context {
+        [self.frame_before(ply, 1).slot, self.frame_before(ply, 2).slot, self.frame_before(ply, 4).slot]
+    }
+
+    /// Steps down the tree: turns `child`, a copy of `position`, into the position after `mv`.
+    #[inline(always)]
+    pub fn descend(&mut self, position: &Position, child: &mut Position, mv: Move, gives_check: bool, ply: usize) {
+        self.table.prefetch(position.key_after(mv));
+        self.nodes += 1;
+        self.frame(ply).slot = history::slot_of(position, mv);
+        self.evaluator.push(position, mv);
+        child.make(mv, gives_check);
+        self.trail.push(child, (!position.is_capture(mv)).then_some(mv));
+    }
+
+    #[inline(always)]
+    pub fn ascend(&mut self) {
+        self.trail.pop();
+        self.evaluator.pop();
+    }
+
+    /// Makes the best line at `ply` that of the next ply, with `mv` ahead of it.
+    #[inline(never)]
+    pub fn extend_line(&mut self, ply: usize, mv: Move) {
+        if let [line, next, ..] = &mut self.lines[ply..] {
+            line.clear();
+            line.push(mv);
+            line.extend(next.iter().copied());
+        }
+    }
+
+    #[inline(always)]
+    pub fn should_stop(&mut self) -> bool {
+        if self.nodes >= self.next_poll {
+            self.poll();
+        }
+        self.stopped
+    }
+
+    #[cold]
+    fn poll(&mut self) {
+        let (total, signals) = (self.total_nodes(), self.job.signals);
+        let nodes_left = self.job.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(total));
+        let out_of_time = self.timer.as_mut().is_some_and(|timer| timer.is_out_of_time(signals));
+        self.stopped |= signals.is_stopped() || nodes_left == 0 || out_of_time;
+        self.next_poll = self.nodes + nodes_left.min(POLL_NODES);
+    }
+
+    /// Adds this thread's latest nodes to those of all threads, and returns the sum.
+    pub fn total_nodes(&mut self) -> u64 {
+        let fresh = self.nodes - std::mem::replace(&mut self.shared_nodes, self.nodes);
+        self.job.signals.nodes.fetch_add(fresh, Relaxed) + fresh
+    }
+
+    /// Asks the rules about the position at the end of the trail.
+    #[inline(always)]
+    pub fn ruling(&self, position: &Position, ply: usize, depth: i32) -> Ruling {
+        let mut ruling = Ruling::Open;
+        if let Some(repeat) = self.trail.repeat() {
+            // The side at fault may yet come back by a lawful way, which makes the whole cycle lawful. So one
+            // forbidden cycle proves nothing, and is searched on to the third time if the depth allows.
+            let (plies, win) = match repeat.before_last {
+                Some(plies) => (plies, RULE_WIN),
+                None => (repeat.last, LIKELY_RULE_WIN),
+            };
+            if win == RULE_WIN || plies < ply {
+                match self.rules.judge_cycle(position, &self.trail, plies).winner {
+                    None => return Ruling::Over(DRAW),
+                    Some(_) if win != RULE_WIN && depth >= plies as i32 => {}
+                    Some(winner) if winner == position.side_to_move() => return Ruling::Over(win - ply as i32),
+                    Some(_) => return Ruling::Over(ply as i32 - win),
+                }
+            }
+            ruling = Ruling::Repeating;
+        }
+        if self.rules.plain_draw(position).is_some() { Ruling::Over(DRAW) } else { ruling }
+    }
+
+    /// Whether the move limit is so near that scores found further from it mislead.
+    #[inline(always)]
+    pub fn is_near_move_limit(&self, position: &Position) -> bool {
+        self.rules.plies_left(position) <= 16
+    }
+
+    #[inline(always)]
+    pub fn raw_eval(&mut self, position: &Position) -> i32 {
+        self.isa.run(
+            #[inline(always)]
+            || self.evaluator.evaluate(position),
+        )
+    }
+
+    /// The static value, faded toward a draw as the move limit nears, and corrected by history.
+    #[inline(always)]
+    pub fn corrected(&self, position: &Position, raw: i32) -> i32 {
+        let idle_plies = (120 - self.rules.plies_left(position) - self.params.fade_from_ply).max(0);
+        let faded = raw * (1024 - idle_plies * self.params.fade_1024ths_per_ply) / 1024;
+        (faded + self.histories.correction(&self.params, position)).clamp(-MAX_VALUE, MAX_VALUE)
+    }
+}

@@ -1,0 +1,45 @@
+//! What other threads tell a running search.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use parking_lot::{Condvar, Mutex};
+
+#[derive(Debug, Default)]
+pub struct Signals {
+    stopped: AtomicBool,
+    ponder_hit: AtomicBool,
+    /// Every thread's nodes, added in batches.
+    pub(super) nodes: AtomicU64,
+    lock: Mutex<()>,
+    changed: Condvar,
+}
+
+impl Signals {
+    pub fn stop(&self) {
+        self.raise(&self.stopped);
+    }
+
+    pub fn hit_ponder(&self) {
+        self.raise(&self.ponder_hit);
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.load(Relaxed)
+    }
+
+    pub fn is_ponder_hit(&self) -> bool {
+        self.ponder_hit.load(Relaxed)
+    }
+
+    /// Sleeps until the search is stopped or `is_free` holds.
+    pub(super) fn wait(&self, is_free: impl Fn() -> bool) {
+        self.changed.wait_while(&mut self.lock.lock(), |()| !self.is_stopped() && !is_free());
+    }
+
+    fn raise(&self, flag: &AtomicBool) {
+        let _guard = self.lock.lock();
+        flag.store(true, Relaxed);
+        self.changed.notify_all();
+    }
+}

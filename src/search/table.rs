@@ -1,0 +1,197 @@
+//! The hash table, shared by an engine's threads without locks.
+//!
+//! A race can pair one position's key with another's data. That is as harmless as a key collision: every
+//! move from the table is checked before it is played.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU16, AtomicU64};
+
+use memmap2::MmapMut;
+
+use super::score::{self, Bound};
+use crate::board::Move;
+use crate::error::{Result, refuse};
+
+const WAYS: usize = 3;
+const AGES: u8 = 32;
+/// Added to a stored depth, so that an empty slot has the lowest.
+const DEPTH_OFFSET: i32 = 2;
+const NO_EVAL: i16 = i16::MIN;
+
+#[repr(C, align(32))]
+struct Cluster {
+    slots: [AtomicU64; WAYS],
+    keys: [AtomicU16; WAYS],
+}
+
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Slot {
+    mv: u16,
+    score: i16,
+    eval: i16,
+    depth: u8,
+    /// The bound in two bits, whether the node was on a principal variation, then the age.
+    flags: u8,
+}
+
+/// What an earlier search learned about a position.
+#[derive(Clone, Copy, Default)]
+pub struct Entry {
+    pub mv: Option<Move>,
+    /// Means nothing without a bound.
+    pub score: i32,
+    pub bound: Option<Bound>,
+    /// The evaluator's own value, before any correction.
+    pub eval: Option<i32>,
+    pub depth: i32,
+    pub was_pv: bool,
+}
+
+impl Entry {
+    /// Whether the stored score settles on which side of `threshold` the true value lies.
+    #[inline(always)]
+    pub fn settles(&self, threshold: i32) -> bool {
+        self.bound.is_some_and(|bound| bound.settles(self.score, threshold))
+    }
+}
+
+pub struct Table {
+    /// Mapped rather than allocated: pages come zeroed and only when touched, so an engine starts at once.
+    memory: MmapMut,
+    age: u8,
+    used: bool,
+}
+
+impl Table {
+    pub fn new(megabytes: usize) -> Result<Self> {
+        let memory = match megabytes.max(1).checked_mul(1 << 20).map(MmapMut::map_anon) {
+            Some(Ok(memory)) => memory,
+            Some(Err(cause)) => refuse!(OutOfResources, "cannot allocate a hash of {megabytes} MB: {cause}"),
+            None => refuse!(OutOfResources, "cannot allocate a hash of {megabytes} MB: it is past the address space"),
+        };
+        // Huge pages spare most TLB misses. It is only advice, so a refusal is no failure.
+        #[cfg(target_os = "linux")]
+        let _ = memory.advise(memmap2::Advice::HugePage);
+        Ok(Self { memory, age: 0, used: false })
+    }
+
+    pub fn clear(&mut self) {
+        if std::mem::take(&mut self.used) {
+            self.memory.fill(0);
+        }
+        self.age = 0;
+    }
+
+    /// Starts a new search, and lends the table to its threads.
+    pub fn begin_search(&mut self) -> SharedTable<'_> {
+        self.age = (self.age + 1) % AGES;
+        self.used = true;
+        self.share()
+    }
+
+    #[allow(unsafe_code)]
+    pub fn share(&mut self) -> SharedTable<'_> {
+        let (start, count) = (self.memory.as_mut_ptr().cast::<Cluster>(), self.memory.len() / size_of::<Cluster>());
+        // SAFETY: the mapping is page-aligned and borrowed exclusively for the slice's life, and any bytes
+        // are valid atomics. No safe route gives lazily zeroed, aligned memory that can take huge pages.
+        SharedTable { clusters: unsafe { std::slice::from_raw_parts(start, count) }, age: self.age }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct SharedTable<'a> {
+    clusters: &'a [Cluster],
+    age: u8,
+}
+
+impl SharedTable<'_> {
+    #[inline(always)]
+    fn cluster(&self, key: u64) -> &Cluster {
+        &self.clusters[((u128::from(key) * self.clusters.len() as u128) >> 64) as usize]
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        crate::simd::prefetch(self.cluster(key));
+    }
+
+    #[inline(always)]
+    pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
+        let cluster = self.cluster(key);
+        let slot = cluster.slot(cluster.way_of(key)?);
+        let score = i32::from(slot.score);
+        (slot.depth != 0).then_some(Entry {
+            mv: Move::unpack(slot.mv),
+            score: if score::is_mate(score) { score - score.signum() * ply as i32 } else { score },
+            bound: [None, Some(Bound::Lower), Some(Bound::Upper), Some(Bound::Exact)][usize::from(slot.flags & 3)],
+            eval: (slot.eval != NO_EVAL).then_some(slot.eval.into()),
+            depth: i32::from(slot.depth) - DEPTH_OFFSET,
+            was_pv: slot.flags & 4 != 0,
+        })
+    }
+
+    #[inline(always)]
+    pub fn store(&self, key: u64, ply: usize, mut entry: Entry) {
+        if score::is_mate(entry.score) {
+            entry.score += entry.score.signum() * ply as i32;
+        } else if score::is_decisive(entry.score) {
+            // A verdict on a repetition holds only for the path that led here. The move is still good.
+            (entry.score, entry.bound) = (0, None);
+        }
+        let cluster = self.cluster(key);
+        let known = cluster.way_of(key);
+        let way = known.unwrap_or_else(|| self.least_useful(cluster));
+        let old = cluster.slot(way);
+        let mut new = Slot {
+            mv: if entry.mv.is_none() && known.is_some() { old.mv } else { Move::pack(entry.mv) },
+            score: entry.score as i16,
+            eval: entry.eval.map_or(NO_EVAL, |eval| eval as i16),
+            depth: (entry.depth + DEPTH_OFFSET) as u8,
+            flags: entry.bound.map_or(0, |bound| bound as u8 + 1) | u8::from(entry.was_pv) << 2 | self.age << 3,
+        };
+        let much_shallower = i32::from(new.depth) + 2 * i32::from(entry.was_pv) + 4 <= i32::from(old.depth);
+        if known.is_some() && much_shallower && entry.bound != Some(Bound::Exact) && self.searches_ago(old) == 0 {
+            new = Slot { mv: new.mv, ..old };
+        }
+        cluster.keys[way].store(key as u16, Relaxed);
+        cluster.slots[way].store(bytemuck::cast(new), Relaxed);
+    }
+
+    /// How many slots in a thousand this search has written.
+    pub fn permille_full(&self) -> u32 {
+        let slots = self.clusters.iter().flat_map(|cluster| (0..WAYS).map(|way| cluster.slot(way)));
+        slots.take(1000).filter(|&slot| slot.depth != 0 && self.searches_ago(slot) == 0).count() as u32
+    }
+
+    #[inline(always)]
+    fn least_useful(&self, cluster: &Cluster) -> usize {
+        let mut least = i32::MAX;
+        for way in 0..WAYS {
+            let slot = cluster.slot(way);
+            least = least.min((i32::from(slot.depth) - 8 * self.searches_ago(slot)) * 4 + way as i32);
+        }
+        (least & 3) as usize
+    }
+
+    #[inline(always)]
+    fn searches_ago(&self, slot: Slot) -> i32 {
+        (self.age.wrapping_sub(slot.flags >> 3) % AGES).into()
+    }
+}
+
+impl Cluster {
+    #[inline(always)]
+    fn way_of(&self, key: u64) -> Option<usize> {
+        let mut matches = 0_u32;
+        for way in 0..WAYS {
+            matches |= u32::from(self.keys[way].load(Relaxed) == key as u16) << way;
+        }
+        (matches != 0).then_some(matches.trailing_zeros() as usize)
+    }
+
+    #[inline(always)]
+    fn slot(&self, way: usize) -> Slot {
+        bytemuck::cast(self.slots[way].load(Relaxed))
+    }
+}

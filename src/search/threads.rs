@@ -1,0 +1,106 @@
+//! Lazy SMP: every thread searches the same root, and they meet only in the hash table.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use super::history::Histories;
+use super::searcher::Searcher;
+use super::{Limits, Line, Params, Progress, SearchResult, SharedTable, Signals};
+use crate::error::{Result, refuse};
+use crate::eval::classical::Classical;
+use crate::eval::nnue::{Net, Nnue};
+use crate::rules::Game;
+use crate::simd::{Backend, Simd, WithSimd};
+
+/// Room for the deepest search, unoptimised. Only the pages that are touched cost memory.
+const STACK_BYTES: usize = 8 << 20;
+
+/// A thread with a stack fit for searching, which a host's own may lack.
+pub fn thread(name: &str) -> std::thread::Builder {
+    std::thread::Builder::new().name(name.into()).stack_size(STACK_BYTES)
+}
+
+/// One search, as all its threads see it.
+pub struct Job<'a> {
+    pub game: &'a Game,
+    pub limits: &'a Limits,
+    pub table: SharedTable<'a>,
+    pub signals: &'a Signals,
+    pub multi_pv: usize,
+    pub move_overhead: Duration,
+    pub started: Instant,
+}
+
+pub type Reporter<'a> = &'a mut dyn FnMut(&Progress);
+
+/// What one thread keeps from search to search.
+pub struct Worker {
+    pub params: Params,
+    backend: Backend,
+    histories: Box<Histories>,
+    nnue: Option<Nnue>,
+}
+
+impl Worker {
+    /// With no net, it uses the classical evaluation.
+    pub fn new(net: Option<Net>, backend: Backend) -> Result<Self> {
+        let Ok(histories) = bytemuck::try_zeroed_box() else {
+            refuse!(OutOfResources, "cannot allocate memory for a search thread");
+        };
+        Ok(Self { params: Params::default(), backend, histories, nnue: net.map(|net| Nnue::new(net, backend)) })
+    }
+
+    pub fn clear(&mut self) {
+        self.histories.clear();
+    }
+
+    /// The thread that gets the reporter is the main one, and keeps the time.
+    fn run(&mut self, job: &Job<'_>, reporter: Option<Reporter<'_>>) -> Vec<Line> {
+        self.backend.dispatch(Run { worker: self, job, reporter })
+    }
+}
+
+struct Run<'a, 'r> {
+    worker: &'a mut Worker,
+    job: &'a Job<'a>,
+    reporter: Option<Reporter<'r>>,
+}
+
+impl WithSimd for Run<'_, '_> {
+    type Output = Vec<Line>;
+
+    fn with<S: Simd>(self, simd: S) -> Vec<Line> {
+        let (isa, Worker { params, histories, nnue, .. }) = (simd.search_isa(), self.worker);
+        match nnue {
+            Some(nnue) => Searcher::new(isa, nnue, histories, *params, self.job).run(self.reporter),
+            None => Searcher::new(isa, &mut Classical, histories, *params, self.job).run(self.reporter),
+        }
+    }
+}
+
+/// Stops the helpers however the main thread leaves, so that joining them cannot hang.
+struct StopOnDrop<'a>(&'a Signals);
+
+impl Drop for StopOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.stop();
+    }
+}
+
+/// Runs `job` with the first worker on this thread and each of the others on its own.
+pub fn search(workers: &mut [Worker], job: &Job<'_>, reporter: Reporter<'_>) -> SearchResult {
+    let Some((main, helpers)) = workers.split_first_mut() else { return SearchResult::default() };
+    let lines = std::thread::scope(|scope| {
+        let _stop = StopOnDrop(job.signals);
+        for helper in helpers.iter_mut().take_while(|_| !job.signals.is_stopped()) {
+            if let Err(cause) = thread("chuhe-helper").spawn_scoped(scope, || helper.run(job, None)) {
+                log::warn!("searching with fewer threads, since one could not start: {cause}");
+                break;
+            }
+        }
+        let lines = main.run(job, Some(reporter));
+        job.signals.wait(|| !job.limits.infinite && (!job.limits.ponder || job.signals.is_ponder_hit()));
+        lines
+    });
+    SearchResult { lines, nodes: job.signals.nodes.load(Relaxed), elapsed: job.started.elapsed() }
+}

@@ -1,0 +1,73 @@
+//! Time management.
+
+use std::time::{Duration, Instant};
+
+use super::limits::Clock;
+use super::{Job, Params, Signals};
+
+/// How settled a search looks after an iteration.
+pub struct Confidence {
+    /// The share of all nodes that went into the best move.
+    pub best_move_share: f64,
+    /// Iterations since the best move changed.
+    pub stable_iterations: u32,
+    /// Centipawns lost since the iteration before.
+    pub score_drop: i32,
+}
+
+pub struct Timer {
+    started: Instant,
+    /// When our clock began to run, which while pondering it has not.
+    on_clock_since: Option<Instant>,
+    /// No iteration starts after about this long. Time spent pondering counts.
+    target: Option<Duration>,
+    /// The search is cut off after this long on the clock.
+    deadline: Option<Duration>,
+    /// The target passed while pondering, so the answer is due at the ponder hit.
+    overdue: bool,
+}
+
+impl Timer {
+    pub fn new(job: &Job<'_>, params: &Params) -> Self {
+        let limits = job.limits;
+        let budget = limits.clock.map(|clock| budget(clock, limits.moves_to_go, job.move_overhead, params));
+        Self {
+            started: job.started,
+            on_clock_since: (!limits.ponder).then_some(job.started),
+            target: budget.map(|(target, _)| target),
+            deadline: budget.map(|(_, deadline)| deadline).into_iter().chain(limits.move_time).min(),
+            overdue: false,
+        }
+    }
+
+    pub fn is_out_of_time(&mut self, signals: &Signals) -> bool {
+        if self.on_clock_since.is_none() && signals.is_ponder_hit() {
+            self.on_clock_since = Some(Instant::now());
+        }
+        let running = self.on_clock_since.zip(self.deadline);
+        running.is_some_and(|(since, deadline)| self.overdue || since.elapsed() >= deadline)
+    }
+
+    /// Whether to answer now rather than start another iteration.
+    pub fn has_thought_enough(&mut self, confidence: &Confidence, only_move: bool) -> bool {
+        let Some(target) = self.target else { return false };
+        let focus = 2.0 - 1.5 * confidence.best_move_share;
+        let stability = 1.3 - 0.06 * f64::from(confidence.stable_iterations.min(8));
+        let worry = (1.0 + f64::from(confidence.score_drop) / 100.0).clamp(0.85, 1.5);
+        let wanted = target.as_secs_f64() * focus * stability * worry;
+        self.overdue = only_move || self.started.elapsed().as_secs_f64() >= wanted;
+        self.overdue && self.on_clock_since.is_some()
+    }
+}
+
+/// The target and the deadline for one move. The deadline always leaves time on the clock.
+fn budget(clock: Clock, moves_to_go: Option<u32>, overhead: Duration, params: &Params) -> (Duration, Duration) {
+    let horizon = params.time_horizon as u32;
+    let moves = moves_to_go.map_or(horizon, |moves| moves.min(horizon));
+    let income = clock.remaining.saturating_add(clock.increment.saturating_mul(moves - 1));
+    let usable = clock.remaining.saturating_sub(overhead);
+    // A short clock would all go to the overhead of moves to come, so a little is spent regardless.
+    let target = (income.saturating_sub(overhead * (moves + 2)) / moves).max(usable / (8 * horizon));
+    let most = if moves == 1 { usable / 5 * 4 } else { usable / 2 };
+    (target.min(most), target.saturating_mul(params.time_hard_multiple as u32).min(most))
+}

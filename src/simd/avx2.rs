@@ -1,0 +1,58 @@
+//! AVX2, with and without AVX-VNNI's fused dot products.
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+
+use super::{Isa, Simd, kernels, token};
+
+#[derive(Clone, Copy)]
+pub struct Ymm<const VNNI: bool>(pub(super) ());
+
+pub type Avx2 = Ymm<false>;
+pub type AvxVnni = Ymm<true>;
+
+token!(Avx2, is_x86_feature_detected: "avx2", "fma", "bmi1", "bmi2", "lzcnt", "popcnt");
+token!(AvxVnni, is_x86_feature_detected: "avx2", "fma", "bmi1", "bmi2", "lzcnt", "popcnt", "avxvnni");
+
+type V = __m256i;
+
+impl<const VNNI: bool> Simd for Ymm<VNNI>
+where
+    Self: Isa,
+{
+    type Vector = V;
+    type SearchIsa = Avx2;
+
+    fn search_isa(self) -> Avx2 {
+        Ymm(())
+    }
+
+    kernels! {
+        fn splat32(value: i32) -> V { _mm256_set1_epi32(value) }
+        fn add16(a: V, b: V) -> V { _mm256_add_epi16(a, b) }
+        fn sub16(a: V, b: V) -> V { _mm256_sub_epi16(a, b) }
+        fn mul16(a: V, b: V) -> V { _mm256_mullo_epi16(a, b) }
+        fn clamp16(a: V, most: i16) -> V {
+            _mm256_min_epi16(_mm256_max_epi16(a, _mm256_setzero_si256()), _mm256_set1_epi16(most))
+        }
+        fn dot16(sum: V, a: V, b: V) -> V {
+            if VNNI { _mm256_dpwssd_avx_epi32(sum, a, b) } else { _mm256_add_epi32(sum, _mm256_madd_epi16(a, b)) }
+        }
+        fn dot8(sum: V, inputs: V, weights: V) -> V {
+            if VNNI {
+                _mm256_dpbusd_avx_epi32(sum, inputs, weights)
+            } else {
+                let pairs = _mm256_maddubs_epi16(inputs, weights);
+                _mm256_add_epi32(sum, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
+            }
+        }
+        fn narrow(a: V, b: V) -> V {
+            // Packing works within 128-bit lanes, so the 64-bit pieces need putting back in order.
+            let packed = _mm256_packus_epi16(_mm256_srli_epi16::<7>(a), _mm256_srli_epi16::<7>(b));
+            _mm256_permute4x64_epi64::<0b11_01_10_00>(packed)
+        }
+        fn positive32(a: V) -> u32 {
+            _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpgt_epi32(a, _mm256_setzero_si256()))) as u32
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! CPU detection, and the vector operations of each instruction set.
+//!
+//! A back end is a token type that exists only once detection has passed, so its methods are safe to call.
+//! Every back end gives the same integers.
+
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod scalar;
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+#[cfg(target_arch = "x86_64")]
+mod sse41;
+
+use bytemuck::{Pod, Zeroable};
+
+pub use scalar::Scalar;
+
+/// An instruction set that code can be compiled for.
+pub trait Isa: Copy + Send + Sync + 'static {
+    /// Runs `work` with the instruction set switched on. Only what inlines into it gains, so the closure
+    /// and the functions under it need `#[inline(always)]`.
+    fn run<R>(self, work: impl FnOnce() -> R) -> R;
+}
+
+/// The operations that the nets are written in. All arithmetic wraps.
+pub trait Simd: Isa {
+    /// One register, of at most 64 bytes.
+    type Vector: Pod;
+    /// What the search itself is compiled for. Back ends share these, which keeps the library small.
+    type SearchIsa: Isa;
+
+    fn search_isa(self) -> Self::SearchIsa;
+    fn splat32(self, value: i32) -> Self::Vector;
+    fn add16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn sub16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn mul16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// Clamps each `i16` between 0 and `most`.
+    fn clamp16(self, a: Self::Vector, most: i16) -> Self::Vector;
+    /// Adds the products of the `i16` lanes to `sum`, in `i32` lanes of the back end's choosing.
+    fn dot16(self, sum: Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// Adds to each `i32` lane the products of its four bytes: `inputs` of 0 to 127, and signed `weights`.
+    fn dot8(self, sum: Self::Vector, inputs: Self::Vector, weights: Self::Vector) -> Self::Vector;
+    /// The `i16` lanes of `a` and then `b`, none negative, divided by 128 into bytes.
+    fn narrow(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// One bit for each `i32` lane that is above zero.
+    fn positive32(self, a: Self::Vector) -> u32;
+}
+
+/// A cache line of weights or sums. Every back end's vectors tile it.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Block(pub [i16; Block::LANES]);
+
+impl Block {
+    pub const LANES: usize = 32;
+}
+
+/// Work that is written once and compiled for each back end.
+pub trait WithSimd {
+    type Output;
+
+    fn with<S: Simd>(self, simd: S) -> Self::Output;
+}
+
+macro_rules! back_ends {
+    ($($(#[$only:meta])? $variant:ident($token:ty) = $name:literal,)+) => {
+        /// A back end that this CPU can run.
+        #[derive(Clone, Copy)]
+        pub enum Backend {
+            $($(#[$only])? $variant($token),)+
+        }
+
+        impl Backend {
+            /// The back ends of every architecture.
+            pub const NAMES: &[&str] = &[$($name),+];
+
+            /// Those that this CPU can run, slowest first.
+            pub fn available() -> impl Iterator<Item = Self> {
+                [$($(#[$only])? <$token>::detect().map(Self::$variant),)+].into_iter().flatten()
+            }
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $($(#[$only])? Self::$variant(_) => $name,)+
+                }
+            }
+
+            #[inline(always)]
+            pub fn dispatch<W: WithSimd>(self, work: W) -> W::Output {
+                match self {
+                    $($(#[$only])? Self::$variant(simd) => work.with(simd),)+
+                }
+            }
+        }
+    };
+}
+
+back_ends! {
+    Scalar(Scalar) = "scalar",
+    #[cfg(target_arch = "x86_64")] Sse41(sse41::Sse41) = "sse4.1",
+    #[cfg(target_arch = "x86_64")] Avx2(avx2::Avx2) = "avx2",
+    #[cfg(target_arch = "x86_64")] AvxVnni(avx2::AvxVnni) = "avx-vnni",
+    #[cfg(target_arch = "x86_64")] Avx512(avx512::Avx512) = "avx512",
+    #[cfg(target_arch = "x86_64")] Avx512Vnni(avx512::Avx512Vnni) = "avx512-vnni",
+    #[cfg(target_arch = "aarch64")] Neon(neon::Neon) = "neon",
+    #[cfg(target_arch = "aarch64")] NeonDot(neon::NeonDot) = "neon-dotprod",
+}
+
+impl Backend {
+    pub fn best() -> Self {
+        Self::available().last().unwrap_or(Self::Scalar(Scalar))
+    }
+}
+
+/// Asks for a value's cache line ahead of its use.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub fn prefetch<T>(value: &T) {
+    let address = std::ptr::from_ref(value).cast::<i8>();
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: SSE is part of x86-64, and a prefetch has no visible effect.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address);
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch has no visible effect.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    let _ = address;
+}
+
+/// Declares a token's detection and its `Isa` from one list of CPU features, so the two cannot differ.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+macro_rules! token {
+    ($token:ty, $detected:ident: $($feature:tt),+) => {
+        impl $token {
+            pub fn detect() -> Option<Self> {
+                ($(std::arch::$detected!($feature))&&+).then_some(Self(()))
+            }
+        }
+
+        impl $crate::simd::Isa for $token {
+            #[inline(always)]
+            fn run<R>(self, work: impl FnOnce() -> R) -> R {
+                $(#[target_feature(enable = $feature)])+
+                fn enabled<R>(work: impl FnOnce() -> R) -> R {
+                    work()
+                }
+                // SAFETY: the token exists, so the CPU has these features.
+                unsafe { enabled(work) }
+            }
+        }
+    };
+}
+
+/// Defines `Simd` methods whose bodies are intrinsics.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+macro_rules! kernels {
+    ($(fn $name:ident($($argument:ident: $type:ty),*) -> $output:ty $body:block)+) => {$(
+        #[inline(always)]
+        fn $name(self, $($argument: $type),*) -> $output {
+            // SAFETY: the token exists, so the CPU has these instructions. None touches memory.
+            unsafe { $body }
+        }
+    )+};
+}
+
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+use {kernels, token};

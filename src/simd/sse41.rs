@@ -1,0 +1,40 @@
+//! SSE4.1.
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+
+use super::{Scalar, Simd, kernels, token};
+
+#[derive(Clone, Copy)]
+pub struct Sse41(());
+
+token!(Sse41, is_x86_feature_detected: "sse4.1", "ssse3");
+
+type V = __m128i;
+
+impl Simd for Sse41 {
+    type Vector = V;
+    type SearchIsa = Scalar;
+
+    fn search_isa(self) -> Scalar {
+        Scalar
+    }
+
+    kernels! {
+        fn splat32(value: i32) -> V { _mm_set1_epi32(value) }
+        fn add16(a: V, b: V) -> V { _mm_add_epi16(a, b) }
+        fn sub16(a: V, b: V) -> V { _mm_sub_epi16(a, b) }
+        fn mul16(a: V, b: V) -> V { _mm_mullo_epi16(a, b) }
+        fn clamp16(a: V, most: i16) -> V {
+            _mm_min_epi16(_mm_max_epi16(a, _mm_setzero_si128()), _mm_set1_epi16(most))
+        }
+        fn dot16(sum: V, a: V, b: V) -> V { _mm_add_epi32(sum, _mm_madd_epi16(a, b)) }
+        fn dot8(sum: V, inputs: V, weights: V) -> V {
+            _mm_add_epi32(sum, _mm_madd_epi16(_mm_maddubs_epi16(inputs, weights), _mm_set1_epi16(1)))
+        }
+        fn narrow(a: V, b: V) -> V { _mm_packus_epi16(_mm_srli_epi16::<7>(a), _mm_srli_epi16::<7>(b)) }
+        fn positive32(a: V) -> u32 {
+            _mm_movemask_ps(_mm_castsi128_ps(_mm_cmpgt_epi32(a, _mm_setzero_si128()))) as u32
+        }
+    }
+}
