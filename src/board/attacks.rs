@@ -136,7 +136,8 @@ const fn slide(origin: usize, occupied: usize, along_file: bool) -> Lines {
     while direction <= 1 {
         let (mut at, mut passed) = (origin as i32 + direction, 0);
         while 0 <= at && at < 9 + along_file as i32 && passed < 2 {
-            reached[passed] |= if along_file { Bitboard::rank(at as u8).0 } else { Bitboard::file(at as u8).0 };
+            reached[passed] |=
+                if along_file { Bitboard::rank(at as u8).0 } else { Bitboard::file(at as u8).0 };
             passed += occupied >> at & 1;
             at += direction;
         }
@@ -171,7 +172,9 @@ const fn leaps(leap: Leap, from: Square, blocked: usize) -> u128 {
             reached |= match leap {
                 Leap::Horse => step(from, (2 * x + y, 2 * y + x)) | step(from, (2 * x - y, 2 * y - x)),
                 Leap::HorseOrigin => step(from, (2 * dx, dy)) | step(from, (dx, 2 * dy)),
-                Leap::Elephant => confined_step(home_piece(PieceKind::Elephant, from), from, (2 * dx, 2 * dy)),
+                Leap::Elephant => {
+                    confined_step(home_piece(PieceKind::Elephant, from), from, (2 * dx, 2 * dy))
+                }
             };
         }
         way += 1;

@@ -71,7 +71,8 @@ impl Position {
         let (king, from, to) = (self.king(!us), Bitboard::of(mv.from()), Bitboard::of(mv.to()));
         let occupied = (self.occupied() ^ from) | to;
         let lines = attacks::lines(king, occupied);
-        let (horses, pawns) = (attacks::horse_origins(king, occupied), geometry(king).pawn_origins[us as usize]);
+        let (horses, pawns) =
+            (attacks::horse_origins(king, occupied), geometry(king).pawn_origins[us as usize]);
         let none = Bitboard::EMPTY;
         let by_kind = [none, none, none, horses, lines.chariot, lines.cannon, pawns];
         let direct = by_kind[self.occupant(mv.from()).kind() as usize] & to;

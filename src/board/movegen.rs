@@ -29,7 +29,8 @@ impl Position {
     pub(crate) fn legal_targets(&self, mut visit: impl FnMut(Square, Bitboard)) {
         let us = self.side_to_move();
         let pins = self.pins(us);
-        let doubtful = if self.in_check() { Bitboard::ALL } else { pins.pinned | Bitboard::of(self.king(us)) };
+        let doubtful =
+            if self.in_check() { Bitboard::ALL } else { pins.pinned | Bitboard::of(self.king(us)) };
         self.targets(
             !self.of_color(us),
             #[inline(always)]

@@ -63,7 +63,11 @@ impl Position {
                 refuse!(InvalidMove, "{mv} is illegal: the {piece} on {from} cannot move to {to}")
             }
             Some(_) if !self.keeps_king_safe(mv) => {
-                refuse!(InvalidMove, "{mv} is illegal: it leaves the {} king in check or facing the other", self.side)
+                refuse!(
+                    InvalidMove,
+                    "{mv} is illegal: it leaves the {} king in check or facing the other",
+                    self.side
+                )
             }
             Some(_) => Ok(self.after(mv)),
         }
@@ -97,7 +101,12 @@ impl Position {
     }
 
     pub(crate) fn setup(&self) -> Setup {
-        Setup { board: self.board, side: self.side, quiet_plies: self.quiet_plies, move_number: self.move_number }
+        Setup {
+            board: self.board,
+            side: self.side,
+            quiet_plies: self.quiet_plies,
+            move_number: self.move_number,
+        }
     }
 
     #[inline(always)]
@@ -215,7 +224,11 @@ impl Position {
         if let Some(victim) = self.piece_at(to) {
             self.toggle(victim, Bitboard::of(to), keys::of(victim, to));
         }
-        self.toggle(piece, Bitboard::of(from) | Bitboard::of(to), keys::of(piece, from) ^ keys::of(piece, to));
+        self.toggle(
+            piece,
+            Bitboard::of(from) | Bitboard::of(to),
+            keys::of(piece, from) ^ keys::of(piece, to),
+        );
         self.board[from.index()] = None;
         self.board[to.index()] = Some(piece);
         let king = &mut self.kings[piece.color() as usize];

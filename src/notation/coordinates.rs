@@ -17,7 +17,9 @@ impl FromStr for Square {
     fn from_str(text: &str) -> Result<Self> {
         match square(text.as_bytes()) {
             Some(square) => Ok(square),
-            None => refuse!(InvalidMove, "{} is not a square: files are a to i and ranks 0 to 9", quoted(text)),
+            None => {
+                refuse!(InvalidMove, "{} is not a square: files are a to i and ranks 0 to 9", quoted(text))
+            }
         }
     }
 }
@@ -28,7 +30,11 @@ impl FromStr for Move {
     fn from_str(text: &str) -> Result<Self> {
         match text.as_bytes().split_at_checked(2).and_then(|(from, to)| square(from).zip(square(to))) {
             Some((from, to)) => Ok(Self::new(from, to)),
-            None => refuse!(InvalidMove, "{} is not a move like h2e2, with files a to i and ranks 0 to 9", quoted(text)),
+            None => refuse!(
+                InvalidMove,
+                "{} is not a move like h2e2, with files a to i and ranks 0 to 9",
+                quoted(text)
+            ),
         }
     }
 }

@@ -69,7 +69,11 @@ fn read_board(text: &str, setup: &mut Setup) -> Result<()> {
                 }
                 file += 1;
             } else {
-                refuse!(InvalidPosition, "FEN rank {rank} has {}, which is no piece", quoted(&letter.to_string()));
+                refuse!(
+                    InvalidPosition,
+                    "FEN rank {rank} has {}, which is no piece",
+                    quoted(&letter.to_string())
+                );
             }
         }
         if file != 9 {
@@ -81,7 +85,9 @@ fn read_board(text: &str, setup: &mut Setup) -> Result<()> {
 
 fn counter<T: FromStr + Default>(field: Option<&str>, name: &str) -> Result<T> {
     let Some(field) = field else { return Ok(T::default()) };
-    field.parse().or_else(|_| refuse!(InvalidPosition, "FEN {name} is {}, not a number in range", quoted(field)))
+    field
+        .parse()
+        .or_else(|_| refuse!(InvalidPosition, "FEN {name} is {}, not a number in range", quoted(field)))
 }
 
 impl fmt::Display for Position {

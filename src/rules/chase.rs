@@ -29,7 +29,8 @@ fn threats(position: &Position, hunter: Square) -> Bitboard {
 
 fn is_threat(position: &Position, capture: Move) -> bool {
     let (hunter, victim) = (position.occupant(capture.from()), position.occupant(capture.to()));
-    let exempt = victim.kind() == King || (victim.kind() == Pawn && !capture.to().is_across_river(victim.color()));
+    let exempt =
+        victim.kind() == King || (victim.kind() == Pawn && !capture.to().is_across_river(victim.color()));
     if exempt || !position.keeps_king_safe(capture) {
         return false;
     }

@@ -61,7 +61,8 @@ impl Trail {
             return None;
         }
         let latest = self.steps.len() - 1;
-        let mut earlier = (4..now.reach as usize + 1).step_by(2).filter(|ago| self.steps[latest - ago].key == now.key);
+        let mut earlier =
+            (4..now.reach as usize + 1).step_by(2).filter(|ago| self.steps[latest - ago].key == now.key);
         Some(Repeat { last: earlier.next()?, before_last: earlier.next() })
     }
 

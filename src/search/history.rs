@@ -48,7 +48,8 @@ impl Histories {
     #[inline(always)]
     pub fn quiet(&self, position: &Position, mv: Move, context: Context) -> i32 {
         let slot = slot_of(position, mv);
-        let mut score = i32::from(self.main[position.side_to_move() as usize][mv.from().index()][mv.to().index()]);
+        let mut score =
+            i32::from(self.main[position.side_to_move() as usize][mv.from().index()][mv.to().index()]);
         for earlier in context {
             score += i32::from(self.continuation[earlier][slot]);
         }

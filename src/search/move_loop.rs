@@ -112,7 +112,9 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         } else {
             let reduction = self.base_reduction(depth, candidate) / 1024;
             let reduced = (depth - 1 - reduction).max(0);
-            if depth <= params.history_prune_max_depth && candidate.history < -params.history_prune_margin * depth {
+            if depth <= params.history_prune_max_depth
+                && candidate.history < -params.history_prune_margin * depth
+            {
                 return true;
             }
             let hope = params.futility_base + params.futility_margin * reduced;
@@ -175,7 +177,8 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             score = -self.search::<false>(&child, probe(full, !cut));
         }
         if PV && score > alpha {
-            let query = Query { alpha: -beta, beta: -alpha, depth: full, ply: ply + 1, cut: false, excluded: None };
+            let query =
+                Query { alpha: -beta, beta: -alpha, depth: full, ply: ply + 1, cut: false, excluded: None };
             score = -self.search::<true>(&child, query);
         }
         self.ascend();
@@ -187,7 +190,8 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
     fn base_reduction(&self, depth: i32, candidate: Candidate) -> i32 {
         let logs = LOG[depth as usize % LOG.len()] * LOG[candidate.number as usize % LOG.len()];
         self.params.reduce_base
-            + (logs * self.params.reduce_log_product - candidate.history * self.params.reduce_history_1024ths) / 1024
+            + (logs * self.params.reduce_log_product - candidate.history * self.params.reduce_history_1024ths)
+                / 1024
     }
 
     /// Late move reduction, in plies.
@@ -209,7 +213,8 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
     #[inline(always)]
     fn learn_from(&mut self, node: &Node<'_>, best: Move, failures: &[Move]) {
         let (Query { depth, ply, .. }, position, params) = (node.query, node.position, &self.params);
-        let bonus = (params.history_bonus_per_depth * depth - params.history_bonus_offset).min(params.history_bonus_max);
+        let bonus = (params.history_bonus_per_depth * depth - params.history_bonus_offset)
+            .min(params.history_bonus_max);
         let (context, is_quiet) = (self.context(ply), !position.is_capture(best));
         self.histories.reward(params, position, best, context, bonus);
         for &mv in failures {

@@ -116,7 +116,12 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
     }
 
     #[inline(always)]
-    pub fn prepare<'p, const PV: bool>(&mut self, position: &'p Position, query: Query, entry: Entry) -> Node<'p> {
+    pub fn prepare<'p, const PV: bool>(
+        &mut self,
+        position: &'p Position,
+        query: Query,
+        entry: Entry,
+    ) -> Node<'p> {
         let (ply, was_pv) = (query.ply, PV || entry.was_pv);
         let mut node = Node { position, query, entry, was_pv, raw_eval: None, eval: None, improving: false };
         if !position.in_check() {
@@ -124,7 +129,11 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
                 Some(raw) => raw,
                 None => {
                     let raw = self.raw_eval(position);
-                    self.table.store(position.key(), ply, Entry { eval: Some(raw), depth: -1, was_pv, ..entry });
+                    self.table.store(
+                        position.key(),
+                        ply,
+                        Entry { eval: Some(raw), depth: -1, was_pv, ..entry },
+                    );
                     raw
                 }
             };
@@ -147,7 +156,14 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             Some(_) if PV => Bound::Exact,
             _ => Bound::Upper,
         };
-        let entry = Entry { mv: best_move, score, bound: Some(bound), eval: node.raw_eval, depth: query.depth, was_pv };
+        let entry = Entry {
+            mv: best_move,
+            score,
+            bound: Some(bound),
+            eval: node.raw_eval,
+            depth: query.depth,
+            was_pv,
+        };
         self.table.store(position.key(), query.ply, entry);
         if let Some(eval) = node.eval
             && !best_move.is_some_and(|mv| position.is_capture(mv))

@@ -134,7 +134,10 @@ impl Picker {
             |from, targets| {
                 for to in targets {
                     let mv = Move::new(from, to);
-                    self.list(mv, 3 * position.occupant(to).kind().value() + histories.capture(position, mv) / 8);
+                    self.list(
+                        mv,
+                        3 * position.occupant(to).kind().value() + histories.capture(position, mv) / 8,
+                    );
                 }
             },
         );

@@ -35,8 +35,8 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
     #[inline(always)]
     fn reverse_futility(&self, node: &Node<'_>, guess: i32) -> Option<i32> {
         let (Query { beta, depth, .. }, params) = (node.query, &self.params);
-        let margin =
-            params.reverse_futility_margin * depth - params.reverse_futility_improving * i32::from(node.improving);
+        let margin = params.reverse_futility_margin * depth
+            - params.reverse_futility_improving * i32::from(node.improving);
         (depth <= params.reverse_futility_max_depth && !node.was_pv && guess - margin >= beta)
             .then_some((guess + beta) / 2)
     }
@@ -55,7 +55,8 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
     /// Still above beta after a pass. A side with no chariot, cannon or horse is too often in zugzwang.
     #[inline(always)]
     fn null_move(&mut self, node: &Node<'_>, guess: i32) -> Option<i32> {
-        let (Query { beta, depth, ply, cut, .. }, position, params) = (node.query, node.position, &self.params);
+        let (Query { beta, depth, ply, cut, .. }, position, params) =
+            (node.query, node.position, &self.params);
         if depth < params.null_min_depth
             || guess < beta
             || !cut
@@ -66,7 +67,8 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             return None;
         }
         let for_margin = ((guess - beta) * params.null_reduction_per_margin).min(3 * 1024);
-        let reduced = depth - (params.null_reduction + params.null_reduction_per_depth * depth + for_margin) / 1024;
+        let reduced =
+            depth - (params.null_reduction + params.null_reduction_per_depth * depth + for_margin) / 1024;
         let mut passed = position.clone();
         passed.pass();
         self.frame(ply).slot = NO_SLOT;
@@ -93,7 +95,8 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
     fn probcut(&mut self, node: &Node<'_>, eval: i32) -> Option<i32> {
         let (Query { beta, depth, ply, cut, .. }, position) = (node.query, node.position);
         let raised = beta + self.params.probcut_margin;
-        if depth < self.params.probcut_min_depth || (node.entry.bound.is_some() && node.entry.score < raised) {
+        if depth < self.params.probcut_min_depth || (node.entry.bound.is_some() && node.entry.score < raised)
+        {
             return None;
         }
         let reduced = depth - self.params.probcut_reduction;

@@ -18,7 +18,13 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
     }
 
     #[inline(always)]
-    fn visit_leaf<const PV: bool>(&mut self, position: &Position, mut alpha: i32, beta: i32, ply: usize) -> i32 {
+    fn visit_leaf<const PV: bool>(
+        &mut self,
+        position: &Position,
+        mut alpha: i32,
+        beta: i32,
+        ply: usize,
+    ) -> i32 {
         if let Ruling::Over(score) = self.enter::<PV>(position, ply, 0) {
             return score;
         }

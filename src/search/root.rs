@@ -82,7 +82,14 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         std::iter::from_fn(|| picker.next(self.isa, position, self.histories))
             .filter(|&mv| position.allows(mv))
             .filter(|mv| self.job.limits.only_moves.as_ref().is_none_or(|only| only.contains(mv)))
-            .map(|mv| RootMove { line: vec![mv], score: DRAW, bound: Bound::Exact, depth: 0, selective_depth: 0, nodes: 0 })
+            .map(|mv| RootMove {
+                line: vec![mv],
+                score: DRAW,
+                bound: Bound::Exact,
+                depth: 0,
+                selective_depth: 0,
+                nodes: 0,
+            })
             .collect()
     }
 
@@ -101,7 +108,14 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let (position, best) = (self.job.game.position(), &moves[0]);
         // With moves left out, the best of the rest says nothing about the position's value.
         let bound = self.job.limits.only_moves.is_none().then_some(Bound::Exact);
-        let entry = Entry { mv: Some(best.line[0]), score: best.score, bound, eval: None, depth: best.depth, was_pv: true };
+        let entry = Entry {
+            mv: Some(best.line[0]),
+            score: best.score,
+            bound,
+            eval: None,
+            depth: best.depth,
+            was_pv: true,
+        };
         self.table.store(position.key(), 0, entry);
     }
 
@@ -150,7 +164,8 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
                 root.line.truncate(1);
                 root.line.extend(&self.lines[1]);
                 root.bound = if score >= query.beta { Bound::Lower } else { Bound::Exact };
-                (root.score, root.depth, root.selective_depth) = (score, self.root_depth, self.selective_depth);
+                (root.score, root.depth, root.selective_depth) =
+                    (score, self.root_depth, self.selective_depth);
                 moves[..=index].rotate_right(1);
                 if score >= query.beta {
                     break;
@@ -162,8 +177,11 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
 
     fn report(&mut self, moves: &[RootMove], reporter: &mut Option<Reporter<'_>>) {
         // Self-play listens to nothing, and its searches are so short that reports would show.
-        let Some(reporter) = reporter.as_mut().filter(|_| self.job.limits.soft_nodes.is_none()) else { return };
-        let (nodes, elapsed, hash_permille) = (self.total_nodes(), self.job.started.elapsed(), self.table.permille_full());
+        let Some(reporter) = reporter.as_mut().filter(|_| self.job.limits.soft_nodes.is_none()) else {
+            return;
+        };
+        let (nodes, elapsed, hash_permille) =
+            (self.total_nodes(), self.job.started.elapsed(), self.table.permille_full());
         for (index, root) in moves.iter().enumerate().filter(|(_, root)| root.depth > 0) {
             reporter(&Progress { line: root.to_line(index), nodes, elapsed, hash_permille });
         }

@@ -61,7 +61,13 @@ pub struct Searcher<'a, I, E> {
 }
 
 impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
-    pub fn new(isa: I, evaluator: &'a mut E, histories: &'a mut Histories, params: Params, job: &'a Job<'a>) -> Self {
+    pub fn new(
+        isa: I,
+        evaluator: &'a mut E,
+        histories: &'a mut Histories,
+        params: Params,
+        job: &'a Job<'a>,
+    ) -> Self {
         evaluator.reset(job.game.position());
         let mut lines = Vec::new();
         lines.resize_with(MAX_PLY + 1, ArrayVec::new);
@@ -104,7 +110,14 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
 
     /// Steps down the tree: turns `child`, a copy of `position`, into the position after `mv`.
     #[inline(always)]
-    pub fn descend(&mut self, position: &Position, child: &mut Position, mv: Move, gives_check: bool, ply: usize) {
+    pub fn descend(
+        &mut self,
+        position: &Position,
+        child: &mut Position,
+        mv: Move,
+        gives_check: bool,
+        ply: usize,
+    ) {
         self.table.prefetch(position.key_after(mv));
         self.nodes += 1;
         self.frame(ply).slot = history::slot_of(position, mv);
@@ -167,7 +180,9 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
                 match self.rules.judge_cycle(position, &self.trail, plies).winner {
                     None => return Ruling::Over(DRAW),
                     Some(_) if win != RULE_WIN && depth >= plies as i32 => {}
-                    Some(winner) if winner == position.side_to_move() => return Ruling::Over(win - ply as i32),
+                    Some(winner) if winner == position.side_to_move() => {
+                        return Ruling::Over(win - ply as i32);
+                    }
                     Some(_) => return Ruling::Over(ply as i32 - win),
                 }
             }

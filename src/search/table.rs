@@ -68,7 +68,10 @@ impl Table {
         let memory = match megabytes.max(1).checked_mul(1 << 20).map(MmapMut::map_anon) {
             Some(Ok(memory)) => memory,
             Some(Err(cause)) => refuse!(OutOfResources, "cannot allocate a hash of {megabytes} MB: {cause}"),
-            None => refuse!(OutOfResources, "cannot allocate a hash of {megabytes} MB: it is past the address space"),
+            None => refuse!(
+                OutOfResources,
+                "cannot allocate a hash of {megabytes} MB: it is past the address space"
+            ),
         };
         // Huge pages spare most TLB misses. It is only advice, so a refusal is no failure.
         #[cfg(target_os = "linux")]
@@ -92,7 +95,8 @@ impl Table {
 
     #[allow(unsafe_code)]
     pub fn share(&mut self) -> SharedTable<'_> {
-        let (start, count) = (self.memory.as_mut_ptr().cast::<Cluster>(), self.memory.len() / size_of::<Cluster>());
+        let (start, count) =
+            (self.memory.as_mut_ptr().cast::<Cluster>(), self.memory.len() / size_of::<Cluster>());
         // SAFETY: the mapping is page-aligned and borrowed exclusively for the slice's life, and any bytes
         // are valid atomics. No safe route gives lazily zeroed, aligned memory that can take huge pages.
         SharedTable { clusters: unsafe { std::slice::from_raw_parts(start, count) }, age: self.age }
@@ -124,7 +128,8 @@ impl SharedTable<'_> {
         (slot.depth != 0).then_some(Entry {
             mv: Move::unpack(slot.mv),
             score: if score::is_mate(score) { score - score.signum() * ply as i32 } else { score },
-            bound: [None, Some(Bound::Lower), Some(Bound::Upper), Some(Bound::Exact)][usize::from(slot.flags & 3)],
+            bound: [None, Some(Bound::Lower), Some(Bound::Upper), Some(Bound::Exact)]
+                [usize::from(slot.flags & 3)],
             eval: (slot.eval != NO_EVAL).then_some(slot.eval.into()),
             depth: i32::from(slot.depth) - DEPTH_OFFSET,
             was_pv: slot.flags & 4 != 0,
@@ -148,10 +153,16 @@ impl SharedTable<'_> {
             score: entry.score as i16,
             eval: entry.eval.map_or(NO_EVAL, |eval| eval as i16),
             depth: (entry.depth + DEPTH_OFFSET) as u8,
-            flags: entry.bound.map_or(0, |bound| bound as u8 + 1) | u8::from(entry.was_pv) << 2 | self.age << 3,
+            flags: entry.bound.map_or(0, |bound| bound as u8 + 1)
+                | u8::from(entry.was_pv) << 2
+                | self.age << 3,
         };
         let much_shallower = i32::from(new.depth) + 2 * i32::from(entry.was_pv) + 4 <= i32::from(old.depth);
-        if known.is_some() && much_shallower && entry.bound != Some(Bound::Exact) && self.searches_ago(old) == 0 {
+        if known.is_some()
+            && much_shallower
+            && entry.bound != Some(Bound::Exact)
+            && self.searches_ago(old) == 0
+        {
             new = Slot { mv: new.mv, ..old };
         }
         cluster.keys[way].store(key as u16, Relaxed);

@@ -47,7 +47,12 @@ impl Worker {
         let Ok(histories) = bytemuck::try_zeroed_box() else {
             refuse!(OutOfResources, "cannot allocate memory for a search thread");
         };
-        Ok(Self { params: Params::default(), backend, histories, nnue: net.map(|net| Nnue::new(net, backend)) })
+        Ok(Self {
+            params: Params::default(),
+            backend,
+            histories,
+            nnue: net.map(|net| Nnue::new(net, backend)),
+        })
     }
 
     pub fn clear(&mut self) {

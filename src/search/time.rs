@@ -61,7 +61,12 @@ impl Timer {
 }
 
 /// The target and the deadline for one move. The deadline always leaves time on the clock.
-fn budget(clock: Clock, moves_to_go: Option<u32>, overhead: Duration, params: &Params) -> (Duration, Duration) {
+fn budget(
+    clock: Clock,
+    moves_to_go: Option<u32>,
+    overhead: Duration,
+    params: &Params,
+) -> (Duration, Duration) {
     let horizon = params.time_horizon as u32;
     let moves = moves_to_go.map_or(horizon, |moves| moves.min(horizon));
     let income = clock.remaining.saturating_add(clock.increment.saturating_mul(moves - 1));

@@ -99,7 +99,8 @@ pub fn terms(position: &Position) -> [[i32; TERM_NAMES.len()]; 2] {
     }
     let red_lead = terms[0].iter().sum::<i32>() - terms[1].iter().sum::<i32>();
     let leader = if red_lead > 0 { Color::Red } else { Color::Black };
-    terms[leader as usize][Term::Drawishness as usize] = -red_lead.abs() * drawn_eighths(position, leader) / 8;
+    terms[leader as usize][Term::Drawishness as usize] =
+        -red_lead.abs() * drawn_eighths(position, leader) / 8;
     terms
 }
 

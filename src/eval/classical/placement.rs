@@ -89,9 +89,10 @@ const fn bonus(piece: Piece, square: Square) -> i16 {
     }
 }
 
-static BONUS: [[i16; Square::COUNT]; Piece::COUNT] = const_array!(Piece::COUNT, [0; Square::COUNT], |piece| {
-    const_array!(Square::COUNT, 0, |square| bonus(Piece::at(piece), Square::at(square)))
-});
+static BONUS: [[i16; Square::COUNT]; Piece::COUNT] =
+    const_array!(Piece::COUNT, [0; Square::COUNT], |piece| {
+        const_array!(Square::COUNT, 0, |square| bonus(Piece::at(piece), Square::at(square)))
+    });
 
 #[inline(always)]
 pub(super) fn assess(position: &Position, color: Color, sheet: &mut Sheet) {

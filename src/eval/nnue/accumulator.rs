@@ -54,7 +54,9 @@ impl Nnue {
         let nowhere = Move::new(Square::at(0), Square::at(0));
         let state = State {
             top: 0,
-            frames: Box::new([Frame { mv: nowhere, piece: Piece::at(0), captured: None, ready: [false; 2] }; _]),
+            frames: Box::new(
+                [Frame { mv: nowhere, piece: Piece::at(0), captured: None, ready: [false; 2] }; _],
+            ),
             sums: Color::BOTH.map(|_| Sums::zeroed(layer, MAX_PLY + 1)),
             cached_sums: Sums { blocks: layer.biases.repeat(views), psqt: vec![Psqt::default(); views] },
             cached_pieces: vec![[Bitboard::EMPTY; Piece::COUNT]; views],
@@ -107,7 +109,8 @@ impl WithSimd for Forward<'_> {
         simd.run(
             #[inline(always)]
             || {
-                let (weights, state, position) = (self.nnue.net.weights(), &mut self.nnue.state, self.position);
+                let (weights, state, position) =
+                    (self.nnue.net.weights(), &mut self.nnue.state, self.position);
                 for color in Color::BOTH {
                     state.catch_up(simd, &weights.first, position, color);
                 }
@@ -118,7 +121,10 @@ impl WithSimd for Forward<'_> {
                     Head::Own(head) => head.forward(simd, position, views),
                     Head::Pikafish(head) => head.forward(simd, position, views),
                 };
-                Output { psqt: ours.psqt[top][bucket].wrapping_sub(theirs.psqt[top][bucket]) / 32, positional }
+                Output {
+                    psqt: ours.psqt[top][bucket].wrapping_sub(theirs.psqt[top][bucket]) / 32,
+                    positional,
+                }
             },
         )
     }
@@ -157,7 +163,14 @@ impl State {
     }
 
     #[inline(always)]
-    fn refresh<S: Simd>(&mut self, simd: S, layer: &FirstLayer, position: &Position, color: Color, view_id: usize) {
+    fn refresh<S: Simd>(
+        &mut self,
+        simd: S,
+        layer: &FirstLayer,
+        position: &Position,
+        color: Color,
+        view_id: usize,
+    ) {
         let (mut added, mut removed) = (ArrayVec::<u16, 32>::new(), ArrayVec::<u16, 32>::new());
         for (index, cached) in self.cached_pieces[view_id].iter_mut().enumerate() {
             let (piece, inputs) = (Piece::at(index), &layer.inputs.views[view_id][index]);

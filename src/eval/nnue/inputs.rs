@@ -21,15 +21,20 @@ impl Inputs {
         let mut inputs = Self { views: Vec::new(), view_ids: [0; Square::COUNT] };
         let mut known = Vec::new();
         for color in Color::BOTH {
-            for king in Square::all().filter(|&square| can_reach(Piece::new(color, PieceKind::King), square)) {
+            for king in Square::all().filter(|&square| can_reach(Piece::new(color, PieceKind::King), square))
+            {
                 let mirror = king.file() == 5;
-                let bucket = buckets[usize::from(2 * king.seen_by(color).rank() + u8::from(king.file() == 4))];
+                let bucket =
+                    buckets[usize::from(2 * king.seen_by(color).rank() + u8::from(king.file() == 4))];
                 let identity = (color, bucket, mirror);
                 if !known.contains(&identity) {
                     known.push(identity);
-                    inputs.views.push(view(color, mirror, |piece, square| input(bucket.into(), piece, square)));
+                    inputs
+                        .views
+                        .push(view(color, mirror, |piece, square| input(bucket.into(), piece, square)));
                 }
-                inputs.view_ids[king.index()] = known.iter().take_while(|&&other| other != identity).count() as u8;
+                inputs.view_ids[king.index()] =
+                    known.iter().take_while(|&&other| other != identity).count() as u8;
             }
         }
         inputs

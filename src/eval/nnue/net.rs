@@ -102,14 +102,20 @@ fn read_capped(reader: impl Read, expected: u64) -> std::io::Result<Vec<u8>> {
 fn check_size(bytes: &[u8]) -> Result<()> {
     if bytes.len() as u64 > MAX_BYTES {
         let limit = MAX_BYTES >> 20;
-        refuse!(TooLarge, "the net is past the limit of {limit} MiB (Pikafish's large nets are not supported)");
+        refuse!(
+            TooLarge,
+            "the net is past the limit of {limit} MiB (Pikafish's large nets are not supported)"
+        );
     }
     Ok(())
 }
 
 fn read_plain(bytes: &[u8]) -> Result<Weights> {
     if bytes.starts_with(ZSTD_MAGIC) {
-        refuse!(InvalidNet, "this is one of Pikafish's large nets, compressed with zstd, which are not supported");
+        refuse!(
+            InvalidNet,
+            "this is one of Pikafish's large nets, compressed with zstd, which are not supported"
+        );
     }
     check_size(bytes)?;
     if bytes.starts_with(own::MAGIC) {
@@ -134,6 +140,8 @@ fn read_zip(bytes: &[u8]) -> Result<Weights> {
         refuse!(TooLarge, "the net's zip has {} entries, past the limit of {MAX_ZIP_ENTRIES}", zip.len());
     }
     let sizes = (0..zip.len()).map(|index| (zip.by_index_raw(index).map_or(0, |entry| entry.size()), index));
-    let Some((size, index)) = sizes.max() else { refuse!(InvalidNet, "the zip is empty, so it holds no net") };
+    let Some((size, index)) = sizes.max() else {
+        refuse!(InvalidNet, "the zip is empty, so it holds no net")
+    };
     read_plain(&read_capped(zip.by_index(index).map_err(damaged)?, size).map_err(damaged)?)
 }

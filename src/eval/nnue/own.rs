@@ -101,15 +101,24 @@ impl<'a> Sections<'a> {
             refuse!(InvalidNet, "the net is not in Chuhe's format");
         }
         if header.version != VERSION {
-            refuse!(InvalidNet, "the net has format version {}, and this Chuhe reads {VERSION}", header.version);
+            refuse!(
+                InvalidNet,
+                "the net has format version {}, and this Chuhe reads {VERSION}",
+                header.version
+            );
         }
         let width_fits = (1..=MAX_WIDTH).contains(&width) && width.is_multiple_of(WIDTH_STEP);
         if !width_fits || header.king_buckets.iter().any(|&bucket| bucket > 5) {
             refuse!(InvalidNet, "the net is damaged: its header gives an impossible shape");
         }
         let inputs = input_count(header.king_buckets);
-        let sizes =
-            [2 * width, 2 * width * inputs, 4 * width * OUTPUT_BUCKETS, size_of::<Psqt>() * inputs, size_of::<Psqt>()];
+        let sizes = [
+            2 * width,
+            2 * width * inputs,
+            4 * width * OUTPUT_BUCKETS,
+            size_of::<Psqt>() * inputs,
+            size_of::<Psqt>(),
+        ];
         let expected = size_of::<Header>() + sizes.iter().sum::<usize>();
         if file.len() != expected {
             let fault = if file.len() < expected { "cut short" } else { "damaged" };

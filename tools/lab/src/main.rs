@@ -1,1 +1,57 @@
-fn main(){}
+//! Self-play, training, matches and benchmarks. `docs/lab.md` is the manual.
+
+mod arena;
+mod chunk;
+mod data;
+mod duel;
+mod files;
+mod learn;
+mod openings;
+mod player;
+mod progress;
+mod selfplay;
+mod stats;
+mod train;
+
+use std::num::NonZero;
+use std::str::FromStr;
+
+use clap::{Parser, Subcommand};
+
+/// Self-play, training, matches and benchmarks for Chuhe
+#[derive(Parser)]
+struct Lab {
+    #[command(subcommand)]
+    command: Command,
+    /// Threads, or games at once; the default is one for each core
+    #[arg(long, global = true)]
+    threads: Option<NonZero<usize>>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play, train, match and promote in a loop, at the lowest priority
+    Learn(learn::Args),
+    /// Write a shard of training positions
+    Selfplay(selfplay::Args),
+    /// Train a net on shards
+    Train(train::Args),
+    /// Play a match, and give the first player's Elo over the second
+    Match(duel::Args),
+}
+
+/// Parses an argument, and keeps the whole chain of causes for the message.
+fn parse<T: FromStr<Err = anyhow::Error>>(text: &str) -> Result<T, String> {
+    text.parse().map_err(|error| format!("{error:#}"))
+}
+
+fn main() -> anyhow::Result<()> {
+    let lab = Lab::parse();
+    let threads = lab.threads.or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
+    match &lab.command {
+        Command::Learn(args) => learn::command(args, threads),
+        Command::Selfplay(args) => selfplay::command(args, threads),
+        Command::Train(args) => train::command(args, threads),
+        Command::Match(args) => duel::command(args, threads),
+    }
+}

@@ -47,7 +47,9 @@ impl<'a> Reader<'a> {
     fn take(&mut self, count: usize) -> Result<&'a [u8]> {
         match self.0.split_off(..count) {
             Some(bytes) => Ok(bytes),
-            None => refuse!(InvalidNet, "the net is cut short: {count} more bytes are due, {} left", self.0.len()),
+            None => {
+                refuse!(InvalidNet, "the net is cut short: {count} more bytes are due, {} left", self.0.len())
+            }
         }
     }
 

@@ -96,7 +96,9 @@ impl Head {
         }
 
         let mut total = self.third_biases[bucket];
-        for (&sum, &weight) in cast_slice::<_, i32>(&second).iter().zip(cast_slice::<_, i32>(&stack.third_weights)) {
+        for (&sum, &weight) in
+            cast_slice::<_, i32>(&second).iter().zip(cast_slice::<_, i32>(&stack.third_weights))
+        {
             total = total.wrapping_add((sum >> 6).clamp(0, 127).wrapping_mul(weight));
         }
         (bucket, ((i64::from(total) + i64::from(first.0[15]) * 9600 / 8128) / 16) as i32)

@@ -1,0 +1,167 @@
+//! Plays games under the referee, on several threads.
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+use chuhe::internals::{quiet_plies, thread};
+use chuhe::{Color, Game, Position, Reason, Score};
+use parking_lot::Mutex;
+
+use crate::openings::Openings;
+use crate::player::{Control, Player, Spec};
+
+const RESIGN_CENTIPAWNS: i32 = 1200;
+const RESIGN_PLIES: usize = 6;
+const DRAW_CENTIPAWNS: i32 = 30;
+const DRAW_PLIES: usize = 12;
+const DRAW_QUIET_PLIES: u16 = 30;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Rule(Reason),
+    Adjudicated,
+    LostOnTime,
+    /// An illegal move, a crash, or no answer.
+    Fault(String),
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Rule(reason) => reason.fmt(f),
+            Self::Adjudicated => f.write_str("adjudicated"),
+            Self::LostOnTime => f.write_str("lost on time"),
+            Self::Fault(cause) => write!(f, "FAULT ({cause})"),
+        }
+    }
+}
+
+pub struct Record {
+    pub game: Game,
+    /// One for each move, for its mover.
+    pub scores: Vec<Option<Score>>,
+    pub winner: Option<Color>,
+    pub ending: Ending,
+}
+
+/// A series of rounds. One player plays itself once a round; two play each opening with both colours.
+pub struct Arena<'a> {
+    pub players: &'a [Spec],
+    pub openings: &'a Openings,
+    pub seed: u64,
+    pub threads: usize,
+    /// Whether a game ends once both sides' scores agree on its result.
+    pub adjudicate: bool,
+}
+
+impl Arena<'_> {
+    /// Hands each finished round to `collect`, the first player's game as red first, until it breaks.
+    pub fn run(&self, rounds: u64, collect: impl FnMut(&[Record]) -> ControlFlow<()> + Send) -> Result<()> {
+        let (next_round, ended, collect) = (AtomicU64::new(0), AtomicBool::new(false), Mutex::new(collect));
+        let play_rounds = || -> Result<()> {
+            let mut players = self.start_players()?;
+            loop {
+                let round = next_round.fetch_add(1, Relaxed);
+                if round >= rounds || ended.load(Relaxed) {
+                    return Ok(());
+                }
+                let records = self.play_round(&mut players, round)?;
+                let mut collect = collect.lock();
+                if !ended.load(Relaxed) && collect(&records).is_break() {
+                    ended.store(true, Relaxed);
+                }
+            }
+        };
+        std::thread::scope(|scope| {
+            let work = || play_rounds().inspect_err(|_| ended.store(true, Relaxed));
+            let threads: Vec<_> =
+                (0..self.threads).map(|_| thread("arena").spawn_scoped(scope, work)).collect();
+            threads
+                .into_iter()
+                .try_for_each(|thread| thread?.join().map_err(|_| anyhow!("a game panicked"))?)
+        })
+    }
+
+    fn start_players(&self) -> Result<Vec<Box<dyn Player>>> {
+        self.players.iter().map(Spec::start).collect()
+    }
+
+    fn play_round(&self, players: &mut Vec<Box<dyn Player>>, round: u64) -> Result<Vec<Record>> {
+        let opening = self.openings.pick(self.seed, round);
+        // Some self-play games run to the end, so that the net also learns to finish.
+        let adjudicate = self.adjudicate && (players.len() > 1 || !round.is_multiple_of(4));
+        let mut records = Vec::new();
+        for red in 0..players.len() {
+            players.iter_mut().try_for_each(|player| player.new_game())?;
+            let record =
+                self.play(players, [red, (red + 1) % self.players.len()], opening.clone(), adjudicate);
+            if matches!(record.ending, Ending::Fault(_)) {
+                *players = self.start_players()?;
+            }
+            records.push(record);
+        }
+        Ok(records)
+    }
+
+    /// `seats` are the indices of the red player and the black one.
+    fn play(
+        &self,
+        players: &mut [Box<dyn Player>],
+        seats: [usize; 2],
+        opening: Position,
+        adjudicate: bool,
+    ) -> Record {
+        let (mut game, mut scores) = (Game::new(opening), Vec::new());
+        let controls = seats.map(|seat| self.players[seat].control);
+        let mut clocks = controls.map(|control| match control {
+            Control::Clock { base, .. } => base,
+            Control::Nodes(_) => Duration::ZERO,
+        });
+        let (winner, ending) = loop {
+            if let Some(outcome) = game.outcome() {
+                break (outcome.winner, Ending::Rule(outcome.reason));
+            }
+            if adjudicate && let Some(winner) = agreed_result(game.position(), &scores) {
+                break (winner, Ending::Adjudicated);
+            }
+            let (mover, started) = (game.position().side_to_move(), Instant::now());
+            let reply = players[seats[mover as usize]].think(&game, clocks);
+            let spent = started.elapsed();
+            match reply.and_then(|reply| Ok(game.play(reply.mv).map(|()| reply.score)?)) {
+                Ok(score) => scores.push(score),
+                Err(cause) => break (Some(!mover), Ending::Fault(format!("{cause:#}"))),
+            }
+            if let Control::Clock { increment, .. } = controls[mover as usize] {
+                match clocks[mover as usize].checked_sub(spent) {
+                    Some(left) => clocks[mover as usize] = left + increment,
+                    None => break (Some(!mover), Ending::LostOnTime),
+                }
+            }
+        };
+        Record { game, scores, winner, ending }
+    }
+}
+
+/// The winner, or a draw, if the latest scores of both sides agree on it.
+fn agreed_result(position: &Position, scores: &[Option<Score>]) -> Option<Option<Color>> {
+    let holds_for = |plies: usize, test: &dyn Fn(i32) -> bool| {
+        let mut for_last_mover = scores.iter().rev().take(plies).zip([1, -1].into_iter().cycle());
+        scores.len() >= plies
+            && for_last_mover.all(|(score, sign)| match *score {
+                Some(Score::Centipawns(score)) => test(sign * score),
+                Some(Score::Mate(moves)) => test(sign * moves.signum() * RESIGN_CENTIPAWNS),
+                _ => false,
+            })
+    };
+    if holds_for(RESIGN_PLIES, &|score| score >= RESIGN_CENTIPAWNS) {
+        Some(Some(!position.side_to_move()))
+    } else if holds_for(RESIGN_PLIES, &|score| score <= -RESIGN_CENTIPAWNS) {
+        Some(Some(position.side_to_move()))
+    } else {
+        let is_level = holds_for(DRAW_PLIES, &|score| score.abs() <= DRAW_CENTIPAWNS);
+        (is_level && quiet_plies(position) >= DRAW_QUIET_PLIES).then_some(None)
+    }
+}

@@ -1,0 +1,107 @@
+//! A match between two players.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use chuhe::{Color, Reason};
+
+use crate::arena::{Arena, Ending, Record};
+use crate::files;
+use crate::openings::Openings;
+use crate::player::Spec;
+use crate::progress::Ticker;
+use crate::stats::{Sprt, Tally};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Two players, such as tc=2+0.02,net=classical or tc=2+0.02,cmd=PATH,option.Hash=16
+    #[arg(num_args = 2, required = true, value_parser = crate::parse::<Spec>)]
+    players: Vec<Spec>,
+    /// The most games; each opening is played with both colours
+    #[arg(long, default_value_t = 400, value_parser = clap::value_parser!(u64).range(1..))]
+    games: u64,
+    /// A file with one FEN a line; without it, openings are random
+    #[arg(long)]
+    openings: Option<PathBuf>,
+    /// Seeds the random openings, or is the first line of the file to use
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Stop once the games tell these two Elo differences apart
+    #[arg(long, num_args = 2, value_names = ["ELO0", "ELO1"], allow_negative_numbers = true)]
+    sprt: Option<Vec<f64>>,
+    /// Play every game to its end, even when both sides agree on the result
+    #[arg(long)]
+    no_adjudication: bool,
+    /// Write each game to this file, as its result and a UCI position
+    #[arg(long)]
+    log: Option<PathBuf>,
+}
+
+#[derive(Default)]
+pub struct Summary {
+    pub tally: Tally,
+    /// The same without the pairs in which a perpetual chase decided a game. Some engines know no such rule.
+    without_chases: Tally,
+    /// Games by their result for the first player and how they ended.
+    endings: BTreeMap<(&'static str, String), u64>,
+    log: String,
+}
+
+impl Summary {
+    fn add(&mut self, pair: &[Record]) {
+        let half_points = [Color::Red, Color::Black].map(|first_player| {
+            let record = &pair[first_player as usize];
+            let half_points = record.winner.map_or(1, |winner| 2 * usize::from(winner == first_player));
+            let (result, ending) = (["lost", "drawn", "won"][half_points], record.ending.to_string());
+            let moves: String = record.game.moves().iter().map(|mv| format!(" {mv}")).collect();
+            self.log += &format!(
+                "{result} as {first_player} | {ending} | fen {} moves{moves}\n",
+                record.game.start()
+            );
+            *self.endings.entry((result, ending)).or_default() += 1;
+            half_points
+        });
+        self.tally.add_pair(half_points);
+        if pair.iter().all(|record| record.ending != Ending::Rule(Reason::PerpetualChase)) {
+            self.without_chases.add_pair(half_points);
+        }
+    }
+}
+
+pub fn play(arena: &Arena<'_>, games: u64, sprt: Option<Sprt>) -> Result<Summary> {
+    let (mut summary, mut ticker) = (Summary::default(), Ticker::start());
+    arena.run(games.div_ceil(2), |pair| {
+        summary.add(pair);
+        ticker.tick(|_| summary.tally.to_string());
+        match sprt.and_then(|sprt| sprt.verdict(&summary.tally)) {
+            Some(_) => ControlFlow::Break(()),
+            None => ControlFlow::Continue(()),
+        }
+    })?;
+    Ok(summary)
+}
+
+pub fn command(args: &Args, threads: usize) -> Result<()> {
+    let openings = args.openings.as_deref().map_or(Ok(Openings::Random), Openings::from_file)?;
+    let sprt = args.sprt.as_ref().map(|bounds| Sprt { elo0: bounds[0], elo1: bounds[1] });
+    ensure!(sprt.is_none_or(|sprt| sprt.elo0 < sprt.elo1), "--sprt needs the lower Elo first");
+    let adjudicate = !args.no_adjudication;
+    let arena = Arena { players: &args.players, openings: &openings, seed: args.seed, threads, adjudicate };
+    let summary = play(&arena, args.games, sprt)?;
+    for ((result, ending), count) in &summary.endings {
+        println!("{count:6} {result}: {ending}");
+    }
+    if (1..summary.tally.game_count()).contains(&summary.without_chases.game_count()) {
+        println!("without pairs decided by a chase: {}", summary.without_chases);
+    }
+    if let Some(sprt) = sprt {
+        let verdict = sprt
+            .verdict(&summary.tally)
+            .map_or("undecided", |passed| if passed { "passed" } else { "failed" });
+        println!("SPRT {verdict}: LLR {:.2} of ±{}", sprt.log_likelihood_ratio(&summary.tally), Sprt::BOUND);
+    }
+    println!("{}", summary.tally);
+    args.log.as_ref().map_or(Ok(()), |path| files::write_atomically(path, summary.log.as_bytes()))
+}

@@ -1,0 +1,101 @@
+//! Where games start.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use chuhe::internals::setup;
+use chuhe::{Game, PieceKind, Position};
+use fastrand::Rng;
+
+use crate::files;
+
+const MAX_FILE_BYTES: u64 = 64 << 20;
+
+pub enum Openings {
+    /// Taken in turn. Training never uses these.
+    Listed(Vec<Position>),
+    /// A few random moves from the start.
+    Random,
+    /// The same, but often with pieces taken off, so that endings and handicaps are seen too.
+    Varied,
+}
+
+impl Openings {
+    pub fn from_file(path: &Path) -> Result<Self> {
+        parse(&files::read(path, MAX_FILE_BYTES)?)
+            .map(Self::Listed)
+            .with_context(|| path.display().to_string())
+    }
+
+    /// The same for the same seed and round.
+    pub fn pick(&self, seed: u64, round: u64) -> Position {
+        let mut rng =
+            Rng::with_seed(Rng::with_seed(seed).u64(..) ^ round.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        loop {
+            let found = match self {
+                Self::Listed(positions) => {
+                    Some(positions[(seed.wrapping_add(round) % positions.len() as u64) as usize].clone())
+                }
+                Self::Varied if rng.u8(..8) == 0 => {
+                    thinned(&mut rng).and_then(|start| wander(start, 24, &mut rng))
+                }
+                Self::Varied => wander(Position::start(), 10, &mut rng),
+                Self::Random => wander(Position::start(), 6, &mut rng),
+            };
+            if let Some(position) = found {
+                return position;
+            }
+        }
+    }
+}
+
+/// One FEN a line. Blank lines and `#` comments, in any encoding, are skipped.
+fn parse(bytes: &[u8]) -> Result<Vec<Position>> {
+    let utf16 = |decode: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(decode).collect::<Vec<_>>())
+    };
+    let text = match bytes {
+        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes),
+        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
+        _ => String::from_utf8_lossy(bytes).into_owned(),
+    };
+    let mut positions = Vec::new();
+    for (index, line) in text.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
+        let fen = line.split('#').next().unwrap_or_default().trim_matches(['\u{feff}', '\u{1a}']).trim();
+        if !fen.is_empty() {
+            positions.push(fen.parse().with_context(|| format!("line {}", index + 1))?);
+        }
+    }
+    ensure!(!positions.is_empty(), "there is no FEN in it");
+    Ok(positions)
+}
+
+/// Random quiet moves. A random capture would mostly throw a piece away.
+fn wander(start: Position, most_plies: u32, rng: &mut Rng) -> Option<Position> {
+    let mut position = start;
+    for _ in 0..rng.u32(most_plies / 2..=most_plies) {
+        let mut moves = position.legal_moves();
+        moves.retain(|mv| position.piece_at(mv.to()).is_none());
+        position = position.play(rng.choice(moves)?).ok()?;
+    }
+    Game::new(position.clone()).outcome().is_none().then_some(position)
+}
+
+/// The start position less some pieces: mostly the same ones for both sides, and a few more at random.
+fn thinned(rng: &mut Rng) -> Option<Position> {
+    let mut setup = setup(&Position::start());
+    let traded = rng.f32() * 0.8;
+    for square in 0..45 {
+        let Some(piece) = setup.board[square].filter(|piece| piece.kind() != PieceKind::King) else {
+            continue;
+        };
+        let is_guard = matches!(piece.kind(), PieceKind::Advisor | PieceKind::Elephant);
+        let is_traded = !is_guard && rng.f32() < traded;
+        for square in [square, 89 - square] {
+            if is_traded || rng.f32() < if is_guard { 0.25 } else { 0.06 } {
+                setup.board[square] = None;
+            }
+        }
+    }
+    setup.validate().ok()
+}

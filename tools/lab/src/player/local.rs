@@ -1,0 +1,62 @@
+//! This build's search, called directly: no process, no threads, and parameters that can be set.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use chuhe::internals::{Backend, Job, Params, Signals, Table, Worker, search, soft_nodes};
+use chuhe::{Game, Limits, Net};
+
+use super::{Control, Eval, Player, Reply};
+
+pub struct Local {
+    worker: [Worker; 1],
+    table: Table,
+    control: Control,
+}
+
+impl Local {
+    pub fn new(eval: &Eval, params: Params, control: Control) -> Result<Self> {
+        let net = match eval {
+            Eval::BuiltIn => Some(Net::built_in()?),
+            Eval::Classical => None,
+            Eval::File(path) => Some(Net::from_file(path)?),
+        };
+        let mut worker = Worker::new(net, Backend::best())?;
+        worker.params = params;
+        // A table that is cleared for every short game must be small.
+        let megabytes = match control {
+            Control::Nodes(nodes) => (nodes as usize / 4000).clamp(1, 16),
+            Control::Clock { .. } => 16,
+        };
+        Ok(Self { worker: [worker], table: Table::new(megabytes)?, control })
+    }
+}
+
+impl Player for Local {
+    fn new_game(&mut self) -> Result<()> {
+        self.table.clear();
+        self.worker[0].clear();
+        Ok(())
+    }
+
+    fn think(&mut self, game: &Game, clocks: [Duration; 2]) -> Result<Reply> {
+        let limits = match self.control {
+            Control::Nodes(nodes) => soft_nodes(Limits::new().nodes(nodes * 8), nodes),
+            Control::Clock { increment, .. } => {
+                Limits::new().clock(clocks[game.position().side_to_move() as usize], increment)
+            }
+        };
+        let job = Job {
+            game,
+            limits: &limits,
+            table: self.table.begin_search(),
+            signals: &Signals::default(),
+            multi_pv: 1,
+            move_overhead: Duration::ZERO,
+            started: Instant::now(),
+        };
+        let result = search(&mut self.worker, &job, &mut |_| {});
+        let line = result.lines.first().context("the search gave no move")?;
+        Ok(Reply { mv: line.moves[0], score: Some(line.score) })
+    }
+}

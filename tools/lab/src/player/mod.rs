@@ -1,0 +1,31 @@
+//! The engines that play in the lab.
+
+mod local;
+mod spec;
+
+use std::time::Duration;
+
+use anyhow::Result;
+use chuhe::{Game, Move, Score};
+pub use spec::{Control, Eval, Kind, Spec};
+
+pub struct Reply {
+    pub mv: Move,
+    /// For the mover.
+    pub score: Option<Score>,
+}
+
+pub trait Player {
+    fn new_game(&mut self) -> Result<()>;
+    /// `clocks` are red's and black's. They mean something only under `Control::Clock`.
+    fn think(&mut self, game: &Game, clocks: [Duration; 2]) -> Result<Reply>;
+}
+
+impl Spec {
+    pub fn start(&self) -> Result<Box<dyn Player>> {
+        Ok(match &self.kind {
+            Kind::Local { eval, params } => Box::new(local::Local::new(eval, **params, self.control)?),
+            Kind::External(_) => todo!(),
+        })
+    }
+}

@@ -1,0 +1,100 @@
+//! Elo, its error bars, and the sequential test, from pairs of games.
+
+use std::fmt;
+
+/// The two-sided 95% point of the normal distribution.
+const Z_95: f64 = 1.96;
+
+/// Results for the first player. The two games of an opening are not independent, so the pair is the unit.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    /// Games lost, drawn and won.
+    games: [u64; 3],
+    /// Pairs by their half points, 0 to 4.
+    pairs: [u64; 5],
+}
+
+/// A sequential probability ratio test of two Elo differences, with 5% error either way.
+#[derive(Clone, Copy, Debug)]
+pub struct Sprt {
+    pub elo0: f64,
+    pub elo1: f64,
+}
+
+fn elo(score: f64) -> f64 {
+    let score = score.clamp(0.0, 1.0);
+    400.0 * (score / (1.0 - score)).log10()
+}
+
+fn expected_score(elo: f64) -> f64 {
+    1.0 / (1.0 + 10_f64.powf(-elo / 400.0))
+}
+
+impl Tally {
+    pub fn add_pair(&mut self, half_points: [usize; 2]) {
+        for game in half_points {
+            self.games[game] += 1;
+        }
+        self.pairs[half_points[0] + half_points[1]] += 1;
+    }
+
+    pub fn game_count(&self) -> u64 {
+        self.games.iter().sum()
+    }
+
+    /// The mean score, and the variance of that mean.
+    fn moments(&self) -> (f64, f64) {
+        let count = (self.game_count() / 2).max(1) as f64;
+        let mean_of = |value: &dyn Fn(f64) -> f64| {
+            self.pairs
+                .iter()
+                .zip(0..)
+                .map(|(&pairs, half)| pairs as f64 * value(f64::from(half) / 4.0))
+                .sum::<f64>()
+                / count
+        };
+        let mean = mean_of(&|score| score);
+        // The extra term is one imagined pair half a point out, so that a run of equal results is not certain.
+        (mean, (mean_of(&|score| (score - mean).powi(2)) + 0.0625 / count) / count)
+    }
+
+    pub fn elo(&self) -> f64 {
+        elo(self.moments().0)
+    }
+
+    /// The 95% confidence interval.
+    pub fn elo_interval(&self) -> (f64, f64) {
+        let (mean, variance) = self.moments();
+        (elo(mean - Z_95 * variance.sqrt()), elo(mean + Z_95 * variance.sqrt()))
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ([lost, drawn, won], (low, high)) = (self.games, self.elo_interval());
+        write!(
+            f,
+            "{} games +{won} ={drawn} -{lost}, Elo {:+.0} (95%: {low:+.0} to {high:+.0})",
+            self.game_count(),
+            self.elo()
+        )
+    }
+}
+
+impl Sprt {
+    /// ln(0.95 / 0.05).
+    pub const BOUND: f64 = 2.944;
+
+    pub fn log_likelihood_ratio(&self, tally: &Tally) -> f64 {
+        let ((mean, variance), low, high) =
+            (tally.moments(), expected_score(self.elo0), expected_score(self.elo1));
+        (high - low) * (2.0 * mean - low - high) / (2.0 * variance)
+    }
+
+    /// Whether `elo1` is accepted, once the games decide.
+    pub fn verdict(&self, tally: &Tally) -> Option<bool> {
+        let ratio = self.log_likelihood_ratio(tally);
+        // The normal approximation needs some games behind it.
+        (tally.game_count() >= 40 && ratio.abs() >= Self::BOUND).then_some(ratio > 0.0)
+    }
+}

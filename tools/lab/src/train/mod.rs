@@ -1,0 +1,200 @@
+//! The trainer.
+
+mod checkpoint;
+mod model;
+mod optimizer;
+mod pass;
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use chuhe::internals::{Inputs, own};
+use fastrand::Rng;
+
+use self::checkpoint::State;
+use self::model::{Model, Shape};
+use self::optimizer::Step;
+use self::pass::Pass;
+use crate::data::{self, Sample};
+use crate::files;
+use crate::progress::Ticker;
+
+pub const MAX_NET_BYTES: u64 = 32 << 20;
+const BATCH: usize = 8192;
+const WARM_UP_STEPS: f32 = 150.0;
+const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(60);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The net to write
+    out: PathBuf,
+    /// The shards to learn from, oldest first
+    #[arg(required = true)]
+    shards: Vec<PathBuf>,
+    /// A net to train on from; without it, training starts from random weights
+    #[arg(long)]
+    from: Option<PathBuf>,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+#[derive(clap::Args, Clone, Debug)]
+#[group(id = "train")]
+pub struct Settings {
+    /// Passes over the data
+    #[arg(long, default_value_t = 4.0)]
+    epochs: f32,
+    /// The learning rate at the start; it falls in a line to nothing
+    #[arg(long, default_value_t = 0.002)]
+    rate: f32,
+    /// Weight decay
+    #[arg(long, default_value_t = 0.1)]
+    decay: f32,
+    /// The share of the target that is the game's result; the rest is the search's score
+    #[arg(long, default_value_t = 0.2)]
+    result_share: f32,
+    /// Units a side, for a net that starts from random weights
+    #[arg(long, default_value_t = 256)]
+    width: u16,
+    /// For such a net, the buckets of a king on d0, e0, d1, e1, d2 and e2
+    #[arg(long, num_args = 6, default_values_t = [1, 0, 2, 2, 2, 2])]
+    king_buckets: Vec<u8>,
+}
+
+pub fn command(args: &Args, threads: usize) -> Result<()> {
+    let shards: Result<Vec<_>> = args.shards.iter().map(|path| data::read_shard(path)).collect();
+    train(shards?.concat(), args.from.as_deref(), &args.out, &args.settings, threads)
+}
+
+/// Writes the trained net to `out`. Until then, a checkpoint beside it lets the same call resume.
+pub fn train(
+    samples: Vec<Sample>,
+    from: Option<&Path>,
+    out: &Path,
+    settings: &Settings,
+    threads: usize,
+) -> Result<()> {
+    let model = match from {
+        Some(path) => {
+            Model::from_net(&files::read(path, MAX_NET_BYTES)?).with_context(|| path.display().to_string())?
+        }
+        None => {
+            let shape = Shape { width: settings.width, king_buckets: settings.king_buckets[..].try_into()? };
+            Model::random(shape.check()?, &mut Rng::with_seed(1))
+        }
+    };
+    let mut run = Run::new(model, samples, settings, threads)?;
+    let checkpoint = out.with_added_extension("checkpoint");
+    if checkpoint.exists() {
+        run.resume(State::load(&checkpoint)?);
+    }
+    let (loss_before, mut ticker, mut saved) = (run.held_out_loss(), Ticker::start(), Instant::now());
+    let first_step = run.state.steps_done;
+    while run.state.steps_done < run.steps {
+        let (loss, done) = (run.step(), run.state.steps_done);
+        ticker.tick(|seconds| {
+            let speed = (done - first_step) as f64 * run.batch as f64 / seconds;
+            format!("step {done} of {}, loss {loss:.5}, {speed:.0} positions a second", run.steps)
+        });
+        if saved.elapsed() > CHECKPOINT_INTERVAL {
+            run.state.save(&checkpoint)?;
+            saved = Instant::now();
+        }
+    }
+    files::write_atomically(out, &run.state.model.to_net())?;
+    if checkpoint.exists() {
+        std::fs::remove_file(checkpoint)?;
+    }
+    let (count, seconds, loss) = (run.samples.len(), ticker.seconds(), run.held_out_loss());
+    eprintln!("trained on {count} positions in {seconds:.0} s; held-out loss {loss_before:.6} -> {loss:.6}");
+    Ok(())
+}
+
+struct Run<'a> {
+    state: State,
+    settings: &'a Settings,
+    inputs: Inputs,
+    samples: Vec<Sample>,
+    /// The latest games, which are not learned from.
+    held_out: Vec<Sample>,
+    /// The samples are shuffled once for each epoch begun.
+    shuffles: u64,
+    batch: usize,
+    steps: u64,
+    gradients: Vec<Vec<f32>>,
+}
+
+impl<'a> Run<'a> {
+    fn new(model: Model, mut samples: Vec<Sample>, settings: &'a Settings, threads: usize) -> Result<Self> {
+        ensure!(samples.len() >= 100, "{} positions are too few to train on", samples.len());
+        let sizes_fit =
+            [settings.epochs, settings.rate, settings.decay].iter().all(|x| x.is_finite() && *x >= 0.0);
+        ensure!(sizes_fit, "the epochs, the rate and the decay must be numbers from 0 up");
+        ensure!((0.0..=1.0).contains(&settings.result_share), "the result's share must be from 0 to 1");
+        let mut run_id = DefaultHasher::new();
+        let contents = [bytemuck::cast_slice(&samples), bytemuck::cast_slice(&model.values)];
+        (contents.map(crc32fast::hash), format!("{settings:?}")).hash(&mut run_id);
+        let held_out = samples.split_off(samples.len() - (samples.len() / 30).min(60_000));
+        let batch = BATCH.min(samples.len());
+        Ok(Self {
+            inputs: own::inputs(model.shape.king_buckets),
+            gradients: vec![vec![0.0; model.values.len()]; threads],
+            steps: ((samples.len() / batch) as f32 * settings.epochs) as u64,
+            state: State::new(model, run_id.finish()),
+            settings,
+            samples,
+            held_out,
+            shuffles: 0,
+            batch,
+        })
+    }
+
+    fn resume(&mut self, saved: State) {
+        if saved.run_id == self.state.run_id {
+            eprintln!("resuming at step {}", saved.steps_done);
+            self.state = saved;
+        } else {
+            eprintln!("starting afresh: the checkpoint is from other data or settings");
+        }
+    }
+
+    /// Learns from one batch, and returns its mean loss.
+    fn step(&mut self) -> f64 {
+        let (done, batches) = (self.state.steps_done, (self.samples.len() / self.batch) as u64);
+        while self.shuffles <= done / batches {
+            Rng::with_seed(self.state.run_id ^ self.shuffles).shuffle(&mut self.samples);
+            self.shuffles += 1;
+        }
+        let batch = &self.samples[(done % batches) as usize * self.batch..][..self.batch];
+        let (model, inputs, result_share) = (&self.state.model, &self.inputs, self.settings.result_share);
+        let shares = batch.chunks(batch.len().div_ceil(self.gradients.len())).zip(&mut self.gradients);
+        let mut passes = shares.map(|(samples, gradient)| Pass {
+            model,
+            inputs,
+            samples,
+            result_share,
+            gradient: Some(gradient),
+        });
+        let loss: f64 = std::thread::scope(|scope| {
+            let own = passes.next();
+            let others: Vec<_> = passes.map(|pass| scope.spawn(|| pass.run())).collect();
+            own.map_or(0.0, Pass::run)
+                + others.into_iter().map(|other| other.join().expect("a pass ran")).sum::<f64>()
+        });
+        // The warm-up also stands in for Adam's correction of its first steps.
+        let schedule = ((done + 1) as f32 / WARM_UP_STEPS).min(1.0) * (1.0 - done as f32 / self.steps as f32);
+        let State { model, moments, .. } = &mut self.state;
+        let (rate, decay) = (self.settings.rate * schedule, self.settings.decay);
+        Step { model, moments, gradients: &mut self.gradients, rate, decay }.run();
+        self.state.steps_done += 1;
+        loss / self.batch as f64
+    }
+
+    fn held_out_loss(&self) -> f64 {
+        let (model, inputs, result_share) = (&self.state.model, &self.inputs, self.settings.result_share);
+        Pass { model, inputs, samples: &self.held_out, result_share, gradient: None }.run()
+            / self.held_out.len() as f64
+    }
+}
