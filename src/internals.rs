@@ -3,8 +3,8 @@
 
 pub use crate::board::{Setup, slots};
 pub use crate::eval::nnue::{Inputs, Nnue, OUTPUT_BUCKETS, Output, own};
-pub use crate::eval::{Evaluator, classical::Classical};
-pub use crate::search::{Job, Params, Signals, Table, Worker, search, thread};
+
+pub use crate::search::{Job, Params, Settings, Signals, Table, Worker, search, thread};
 pub use crate::simd::{Backend, Isa, Simd, WithSimd};
 use crate::{Limits, Position};
 

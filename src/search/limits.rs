@@ -79,4 +79,10 @@ impl Limits {
     pub fn ponder(self) -> Self {
         Self { ponder: true, ..self }
     }
+
+    /// Whether the search ends without being stopped, once it is not pondering.
+    pub(crate) fn has_limit(&self) -> bool {
+        let counts = self.depth.is_some() || self.nodes.is_some() || self.mate.is_some();
+        !self.infinite && (counts || self.move_time.is_some() || self.clock.is_some())
+    }
 }

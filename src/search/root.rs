@@ -46,7 +46,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
     /// Deepens until a limit is reached, and returns the best lines.
     pub fn run(mut self, mut reporter: Option<Reporter<'_>>) -> Vec<Line> {
         let mut moves = self.root_moves();
-        let wanted = self.job.multi_pv.min(moves.len());
+        let wanted = self.job.settings.multi_pv.min(moves.len());
         if wanted == 0 {
             return Vec::new();
         }

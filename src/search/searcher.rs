@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::history::{self, Context, Histories, NO_SLOT};
 use super::score::{DRAW, LIKELY_RULE_WIN, RULE_WIN};
-use super::time::Timer;
+use super::time::{Pacer, Timer};
 use super::{Job, Params, SharedTable};
 use crate::board::{Move, Position};
 use crate::eval::{Evaluator, MAX_PLY, MAX_VALUE};
@@ -50,6 +50,7 @@ pub struct Searcher<'a, I, E> {
     pub lines: Vec<ArrayVec<Move, MAX_PLY>>,
     /// Only the main thread has one.
     pub timer: Option<Timer>,
+    pacer: Pacer,
     pub nodes: u64,
     shared_nodes: u64,
     pub next_poll: u64,
@@ -83,6 +84,7 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
             frames: [Frame { eval: None, slot: NO_SLOT, killer: None }; _],
             lines,
             timer: None,
+            pacer: Pacer::new(job),
             nodes: 0,
             shared_nodes: 0,
             next_poll: 0,
@@ -152,10 +154,12 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
 
     #[cold]
     fn poll(&mut self) {
+        self.pacer.rest();
         let (total, signals) = (self.total_nodes(), self.job.signals);
         let nodes_left = self.job.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(total));
         let out_of_time = self.timer.as_mut().is_some_and(|timer| timer.is_out_of_time(signals));
-        self.stopped |= signals.is_stopped() || nodes_left == 0 || out_of_time;
+        self.stopped |=
+            signals.is_stopped() || signals.recall_helpers.load(Relaxed) || nodes_left == 0 || out_of_time;
         self.next_poll = self.nodes + nodes_left.min(POLL_NODES);
     }
 

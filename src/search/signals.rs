@@ -11,6 +11,8 @@ pub struct Signals {
     ponder_hit: AtomicBool,
     /// Every thread's nodes, added in batches.
     pub(super) nodes: AtomicU64,
+    /// The main thread has finished.
+    pub(super) recall_helpers: AtomicBool,
     lock: Mutex<()>,
     changed: Condvar,
 }
@@ -30,6 +32,12 @@ impl Signals {
 
     pub fn is_ponder_hit(&self) -> bool {
         self.ponder_hit.load(Relaxed)
+    }
+
+    /// Lets one set of signals serve several searches in a row.
+    pub(super) fn begin_search(&self) {
+        self.nodes.store(0, Relaxed);
+        self.recall_helpers.store(false, Relaxed);
     }
 
     /// Sleeps until the search is stopped or `is_free` holds.

@@ -20,14 +20,29 @@ pub fn thread(name: &str) -> std::thread::Builder {
     std::thread::Builder::new().name(name.into()).stack_size(STACK_BYTES)
 }
 
+/// The options that a search reads.
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub multi_pv: usize,
+    pub move_overhead: Duration,
+    pub expects_pondering: bool,
+    /// The share of the time that each thread sleeps, 0 to 3.
+    pub idle_quarters: u32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { multi_pv: 1, move_overhead: Duration::ZERO, expects_pondering: false, idle_quarters: 0 }
+    }
+}
+
 /// One search, as all its threads see it.
 pub struct Job<'a> {
     pub game: &'a Game,
     pub limits: &'a Limits,
     pub table: SharedTable<'a>,
     pub signals: &'a Signals,
-    pub multi_pv: usize,
-    pub move_overhead: Duration,
+    pub settings: Settings,
     pub started: Instant,
 }
 
@@ -83,29 +98,29 @@ impl WithSimd for Run<'_, '_> {
     }
 }
 
-/// Stops the helpers however the main thread leaves, so that joining them cannot hang.
-struct StopOnDrop<'a>(&'a Signals);
+/// Calls the helpers back however the main thread leaves, so that joining them cannot hang.
+struct RecallOnDrop<'a>(&'a Signals);
 
-impl Drop for StopOnDrop<'_> {
+impl Drop for RecallOnDrop<'_> {
     fn drop(&mut self) {
-        self.0.stop();
+        self.0.recall_helpers.store(true, Relaxed);
     }
 }
 
 /// Runs `job` with the first worker on this thread and each of the others on its own.
 pub fn search(workers: &mut [Worker], job: &Job<'_>, reporter: Reporter<'_>) -> SearchResult {
     let Some((main, helpers)) = workers.split_first_mut() else { return SearchResult::default() };
+    job.signals.begin_search();
     let lines = std::thread::scope(|scope| {
-        let _stop = StopOnDrop(job.signals);
+        let _recall = RecallOnDrop(job.signals);
         for helper in helpers.iter_mut().take_while(|_| !job.signals.is_stopped()) {
             if let Err(cause) = thread("chuhe-helper").spawn_scoped(scope, || helper.run(job, None)) {
                 log::warn!("searching with fewer threads, since one could not start: {cause}");
                 break;
             }
         }
-        let lines = main.run(job, Some(reporter));
-        job.signals.wait(|| !job.limits.infinite && (!job.limits.ponder || job.signals.is_ponder_hit()));
-        lines
+        main.run(job, Some(reporter))
     });
+    job.signals.wait(|| !job.limits.infinite && (!job.limits.ponder || job.signals.is_ponder_hit()));
     SearchResult { lines, nodes: job.signals.nodes.load(Relaxed), elapsed: job.started.elapsed() }
 }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::limits::Clock;
-use super::{Job, Params, Signals};
+use super::{Job, Params, Settings, Signals};
 
 /// How settled a search looks after an iteration.
 pub struct Confidence {
@@ -30,7 +30,7 @@ pub struct Timer {
 impl Timer {
     pub fn new(job: &Job<'_>, params: &Params) -> Self {
         let limits = job.limits;
-        let budget = limits.clock.map(|clock| budget(clock, limits.moves_to_go, job.move_overhead, params));
+        let budget = limits.clock.map(|clock| budget(clock, limits.moves_to_go, &job.settings, params));
         Self {
             started: job.started,
             on_clock_since: (!limits.ponder).then_some(job.started),
@@ -60,19 +60,42 @@ impl Timer {
     }
 }
 
+/// Rests a thread for a share of its time, in naps too short to lose a clock or delay a stop.
+pub struct Pacer {
+    idle_quarters: u32,
+    awake_since: Instant,
+}
+
+impl Pacer {
+    pub fn new(job: &Job<'_>) -> Self {
+        Self { idle_quarters: job.settings.idle_quarters, awake_since: job.started }
+    }
+
+    pub fn rest(&mut self) {
+        const SHIFT: Duration = Duration::from_millis(1);
+        if self.idle_quarters > 0 && self.awake_since.elapsed() >= SHIFT {
+            let worked = self.awake_since.elapsed().min(2 * SHIFT);
+            std::thread::sleep(worked * self.idle_quarters / (4 - self.idle_quarters));
+            self.awake_since = Instant::now();
+        }
+    }
+}
+
 /// The target and the deadline for one move. The deadline always leaves time on the clock.
 fn budget(
     clock: Clock,
     moves_to_go: Option<u32>,
-    overhead: Duration,
+    settings: &Settings,
     params: &Params,
 ) -> (Duration, Duration) {
+    let overhead = settings.move_overhead;
     let horizon = params.time_horizon as u32;
     let moves = moves_to_go.map_or(horizon, |moves| moves.min(horizon));
     let income = clock.remaining.saturating_add(clock.increment.saturating_mul(moves - 1));
     let usable = clock.remaining.saturating_sub(overhead);
     // A short clock would all go to the overhead of moves to come, so a little is spent regardless.
     let target = (income.saturating_sub(overhead * (moves + 2)) / moves).max(usable / (8 * horizon));
+    let target = if settings.expects_pondering { target.saturating_add(target / 4) } else { target };
     let most = if moves == 1 { usable / 5 * 4 } else { usable / 2 };
     (target.min(most), target.saturating_mul(params.time_hard_multiple as u32).min(most))
 }

@@ -67,6 +67,14 @@ impl Net {
             .map_err(|error| error.within(quoted(&path.to_string_lossy())))
     }
 
+    pub(crate) fn describe(&self) -> String {
+        let format = match self.0.head {
+            Head::Own(_) => "Chuhe",
+            Head::Pikafish(_) => "Pikafish",
+        };
+        format!("a {format} net of {} units a side", self.0.first.biases.len() * crate::simd::Block::LANES)
+    }
+
     #[inline(always)]
     pub(super) fn weights(&self) -> &Weights {
         &self.0
@@ -75,10 +83,7 @@ impl Net {
 
 impl fmt::Debug for Net {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self.0.head {
-            Head::Own(_) => "Net(Chuhe)",
-            Head::Pikafish(_) => "Net(Pikafish small)",
-        })
+        write!(f, "Net({})", self.describe())
     }
 }
 

@@ -1,6 +1,7 @@
 //! Self-play, training, matches and benchmarks. `docs/lab.md` is the manual.
 
 mod arena;
+mod benchmark;
 mod chunk;
 mod data;
 mod duel;
@@ -38,6 +39,8 @@ enum Command {
     Train(train::Args),
     /// Play a match, and give the first player's Elo over the second
     Match(duel::Args),
+    /// Measure speed, start-up and memory against a peer
+    Benchmark(benchmark::Args),
 }
 
 /// Parses an argument, and keeps the whole chain of causes for the message.
@@ -53,5 +56,6 @@ fn main() -> anyhow::Result<()> {
         Command::Selfplay(args) => selfplay::command(args, threads),
         Command::Train(args) => train::command(args, threads),
         Command::Match(args) => duel::command(args, threads),
+        Command::Benchmark(args) => benchmark::command(args),
     }
 }

@@ -26,6 +26,16 @@ fn elo(score: f64) -> f64 {
     400.0 * (score / (1.0 - score)).log10()
 }
 
+/// The mean of some measurements, and the half-width of its 95% interval by Student's t.
+pub fn mean_and_margin(values: &[f64]) -> (f64, f64) {
+    const T_95: [f64; 10] = [f64::NAN, 12.71, 4.30, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 2.26];
+    let (count, freedom) = (values.len() as f64, values.len().saturating_sub(1));
+    let mean = values.iter().sum::<f64>() / count;
+    let variance = values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / freedom as f64;
+    let t = T_95.get(freedom).copied().unwrap_or(Z_95 + 2.7 / freedom as f64);
+    (mean, t * (variance / count).sqrt())
+}
+
 fn expected_score(elo: f64) -> f64 {
     1.0 / (1.0 + 10_f64.powf(-elo / 400.0))
 }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use chuhe::internals::{Backend, Job, Params, Signals, Table, Worker, search, soft_nodes};
+use chuhe::internals::{Backend, Job, Params, Settings, Signals, Table, Worker, search, soft_nodes};
 use chuhe::{Game, Limits, Net};
 
 use super::{Control, Eval, Player, Reply};
@@ -51,8 +51,7 @@ impl Player for Local {
             limits: &limits,
             table: self.table.begin_search(),
             signals: &Signals::default(),
-            multi_pv: 1,
-            move_overhead: Duration::ZERO,
+            settings: Settings::default(),
             started: Instant::now(),
         };
         let result = search(&mut self.worker, &job, &mut |_| {});

@@ -1,13 +1,16 @@
 //! The engines that play in the lab.
 
+mod external;
 mod local;
+mod process;
 mod spec;
 
 use std::time::Duration;
 
 use anyhow::Result;
 use chuhe::{Game, Move, Score};
-pub use spec::{Control, Eval, Kind, Spec};
+pub use external::{External, PATIENCE, word_after};
+pub use spec::{Control, Eval, Kind, Program, Spec};
 
 pub struct Reply {
     pub mv: Move,
@@ -25,7 +28,7 @@ impl Spec {
     pub fn start(&self) -> Result<Box<dyn Player>> {
         Ok(match &self.kind {
             Kind::Local { eval, params } => Box::new(local::Local::new(eval, **params, self.control)?),
-            Kind::External(_) => todo!(),
+            Kind::External(program) => Box::new(External::start(program, self.control)?),
         })
     }
 }

@@ -1,0 +1,186 @@
+//! Every option, declared once. The protocols and the manual's test all read this table.
+
+use crate::error::{Result, quoted, refuse};
+use crate::simd::Backend;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Id {
+    Threads,
+    Hash,
+    ClearHash,
+    Ponder,
+    MultiPv,
+    MoveOverhead,
+    EvalFile,
+    UseNnue,
+    Simd,
+    RepetitionRule,
+    Idle,
+    DebugLogFile,
+    UseMillisec,
+    Batch,
+    Debug,
+}
+
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Check(bool),
+    Spin {
+        default: u32,
+        min: u32,
+        max: u32,
+    },
+    /// The first choice is the default.
+    Combo(fn() -> Vec<&'static str>),
+    /// Empty by default.
+    Path,
+    Button,
+}
+
+pub struct Declaration {
+    pub id: Id,
+    /// What UCI lists it as, if it does. Either name works in either protocol.
+    pub uci: Option<&'static str>,
+    /// What UCCI lists it as, if it does.
+    pub ucci: Option<&'static str>,
+    pub kind: Kind,
+    #[cfg_attr(not(test), expect(dead_code, reason = "the manual is checked against it"))]
+    pub help: &'static str,
+}
+
+/// A value that its option allows.
+#[derive(Clone, Copy)]
+pub enum Value<'a> {
+    Check(bool),
+    Spin(u32),
+    /// The choice's place in its list, and its name.
+    Combo(usize, &'static str),
+    Path(&'a str),
+    Button,
+}
+
+pub const DEFAULT_HASH_MB: u32 = 16;
+pub const DEFAULT_MOVE_OVERHEAD_MS: u32 = 10;
+pub const MAX_THREADS: u32 = 1024;
+
+const fn both(id: Id, uci: &'static str, ucci: &'static str, kind: Kind, help: &'static str) -> Declaration {
+    Declaration { id, uci: Some(uci), ucci: Some(ucci), kind, help }
+}
+
+const fn uci(id: Id, name: &'static str, kind: Kind, help: &'static str) -> Declaration {
+    Declaration { id, uci: Some(name), ucci: None, kind, help }
+}
+
+const fn ucci(id: Id, name: &'static str, kind: Kind, help: &'static str) -> Declaration {
+    Declaration { id, uci: None, ucci: Some(name), kind, help }
+}
+
+const fn spin(default: u32, min: u32, max: u32) -> Kind {
+    Kind::Spin { default, min, max }
+}
+
+#[rustfmt::skip]
+pub static OPTIONS: &[Declaration] = &[
+    both(Id::Threads, "Threads", "threads", spin(1, 1, MAX_THREADS),
+        "Search threads. In UCCI, 0 means one for each core."),
+    both(Id::Hash, "Hash", "hashsize", spin(DEFAULT_HASH_MB, 1, 33_554_432),
+        "The hash table's size in MB. In UCCI, 0 means the default."),
+    both(Id::ClearHash, "Clear Hash", "newgame", Kind::Button,
+        "Forgets what earlier searches learned."),
+    both(Id::Ponder, "Ponder", "ponder", Kind::Check(false),
+        "Says that the host will let the engine ponder, so it spends its clock a little faster."),
+    uci(Id::MultiPv, "MultiPV", spin(1, 1, 500),
+        "How many best lines to search and report."),
+    both(Id::MoveOverhead, "Move Overhead", "moveoverhead", spin(DEFAULT_MOVE_OVERHEAD_MS, 0, 5000),
+        "Milliseconds that each move loses between the engine and the clock."),
+    both(Id::EvalFile, "EvalFile", "evalfile", Kind::Path,
+        "The net to use; empty means the built-in one. A relative path is tried in the working folder, then beside the program."),
+    both(Id::UseNnue, "Use NNUE", "usennue", Kind::Check(true),
+        "False selects the classical evaluation."),
+    both(Id::Simd, "SIMD", "simd", Kind::Combo(|| [&["auto"], Backend::NAMES].concat()),
+        "The vector instructions to use. One that the CPU lacks is refused."),
+    both(Id::RepetitionRule, "Repetition Rule", "repetitionrule", Kind::Combo(|| vec!["AsianRule"]),
+        "How repetitions are judged."),
+    ucci(Id::Idle, "idle", Kind::Combo(|| vec!["none", "small", "medium", "large"]),
+        "Rests the CPU for none, a quarter, half or three quarters of a search."),
+    both(Id::DebugLogFile, "Debug Log File", "debuglogfile", Kind::Path,
+        "A file to which the program adds every line in and out."),
+    ucci(Id::UseMillisec, "usemillisec", Kind::Check(false),
+        "Makes UCCI's clock times milliseconds, not seconds."),
+    ucci(Id::Batch, "batch", Kind::Check(false),
+        "Takes no input until a search with a limit has answered."),
+    ucci(Id::Debug, "debug", Kind::Check(false),
+        "Says which net and back end each search uses."),
+];
+
+/// Hosts differ in letter case, spaces and punctuation.
+fn same_name(a: &str, b: &str) -> bool {
+    let letters = |text| {
+        str::bytes(text).filter(|byte| !b" \t-_.".contains(byte)).map(|byte| byte.to_ascii_lowercase())
+    };
+    letters(a).eq(letters(b))
+}
+
+pub fn find(name: &str) -> Result<&'static Declaration> {
+    match OPTIONS
+        .iter()
+        .find(|option| option.uci.into_iter().chain(option.ucci).any(|known| same_name(known, name)))
+    {
+        Some(option) => Ok(option),
+        None => refuse!(InvalidOption, "unknown option {}", quoted(name)),
+    }
+}
+
+impl Declaration {
+    pub fn name(&self) -> &'static str {
+        self.uci.or(self.ucci).unwrap_or_default()
+    }
+
+    pub fn parse<'a>(&self, text: &'a str) -> Result<Value<'a>> {
+        let text = text.trim();
+        let is_any = |words: [&str; 3]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
+        let allowed = match self.kind {
+            Kind::Button => return Ok(Value::Button),
+            Kind::Path if text.eq_ignore_ascii_case("<empty>") => return Ok(Value::Path("")),
+            // "Copy as path" on Windows adds quotes.
+            Kind::Path => return Ok(Value::Path(text.trim_matches('"'))),
+            Kind::Check(_) if is_any(["true", "on", "1"]) => return Ok(Value::Check(true)),
+            Kind::Check(_) if is_any(["false", "off", "0"]) => return Ok(Value::Check(false)),
+            Kind::Check(_) => "true or false".into(),
+            Kind::Spin { min, max, .. } => match text.parse() {
+                Ok(number) if (min..=max).contains(&number) => return Ok(Value::Spin(number)),
+                _ => format!("a whole number in the range {min} to {max}"),
+            },
+            Kind::Combo(choices) => {
+                match choices().into_iter().enumerate().find(|choice| same_name(choice.1, text)) {
+                    Some((index, choice)) => return Ok(Value::Combo(index, choice)),
+                    None => format!("one of {}", choices().join(", ")),
+                }
+            }
+        };
+        refuse!(InvalidOption, "{} must be {allowed}, not {}", self.name(), quoted(text))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_manual_lists_every_option_as_declared() {
+        let manual = include_str!("../../docs/protocols.md");
+        for option in OPTIONS {
+            let [uci, ucci] =
+                [option.uci, option.ucci].map(|name| name.map_or(String::new(), |name| format!("`{name}`")));
+            let values = match option.kind {
+                Kind::Check(default) => format!("true, false ({default})"),
+                Kind::Spin { default, min, max } => format!("{min} to {max} ({default})"),
+                Kind::Combo(choices) => format!("{} ({})", choices().join(", "), choices()[0]),
+                Kind::Path => "a path (empty)".into(),
+                Kind::Button => "none".into(),
+            };
+            let row = format!("| {uci} | {ucci} | {values} | {} |", option.help);
+            assert!(manual.contains(&row), "docs/protocols.md lacks this row:\n{row}");
+        }
+    }
+}

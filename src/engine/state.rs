@@ -1,0 +1,141 @@
+//! All that an engine keeps between searches. A search borrows it whole.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::options::{self, Declaration, Id, Value};
+use crate::board::Position;
+use crate::error::{Result, refuse};
+use crate::eval::Evaluator;
+use crate::eval::classical::Classical;
+use crate::eval::nnue::{Net, Nnue, Output};
+use crate::rules::Game;
+use crate::search::{self, Job, Limits, Progress, SearchResult, Settings, Signals, Table, Worker};
+use crate::simd::Backend;
+
+/// What a search thread is built from.
+#[derive(Clone)]
+pub struct Recipe {
+    pub net: Net,
+    pub use_nnue: bool,
+    pub backend: Backend,
+}
+
+impl Recipe {
+    pub fn worker(&self) -> Result<Worker> {
+        Worker::new(self.use_nnue.then(|| self.net.clone()), self.backend)
+    }
+
+    pub fn net_output(&self, position: &Position) -> Output {
+        Nnue::new(self.net.clone(), self.backend).output(position)
+    }
+
+    /// The static value in centipawns, for the side to move.
+    pub fn evaluate(&self, position: &Position) -> i32 {
+        if self.use_nnue { self.net_output(position).centipawns() } else { Classical.evaluate(position) }
+    }
+
+    pub fn describe(&self) -> String {
+        let evaluation = if self.use_nnue { self.net.describe() } else { "the classical evaluation".into() };
+        format!("{evaluation}, on the {} back end", self.backend.name())
+    }
+}
+
+pub struct State {
+    pub recipe: Recipe,
+    pub table: Table,
+    workers: Vec<Worker>,
+    settings: Settings,
+}
+
+impl State {
+    pub fn new() -> Result<Self> {
+        let recipe = Recipe { net: Net::built_in()?, use_nnue: true, backend: Backend::best() };
+        let move_overhead = Duration::from_millis(options::DEFAULT_MOVE_OVERHEAD_MS.into());
+        Ok(Self {
+            table: Table::new(options::DEFAULT_HASH_MB as usize)?,
+            workers: vec![recipe.worker()?],
+            recipe,
+            settings: Settings { move_overhead, ..Settings::default() },
+        })
+    }
+
+    /// Whatever can fail happens before anything changes.
+    pub fn set(&mut self, option: &Declaration, value: Value<'_>) -> Result<()> {
+        let (recipe, threads) = (self.recipe.clone(), self.workers.len());
+        match (option.id, value) {
+            (Id::Threads, Value::Spin(count)) if count as usize == threads => {}
+            (Id::Threads, Value::Spin(count)) => self.rebuild(recipe, count as usize)?,
+            (Id::Hash, Value::Spin(megabytes)) => self.table = Table::new(megabytes as usize)?,
+            (Id::ClearHash, _) => self.forget(),
+            (Id::Ponder, Value::Check(on)) => self.settings.expects_pondering = on,
+            (Id::MultiPv, Value::Spin(lines)) => self.settings.multi_pv = lines as usize,
+            (Id::MoveOverhead, Value::Spin(ms)) => {
+                self.settings.move_overhead = Duration::from_millis(ms.into())
+            }
+            (Id::EvalFile, Value::Path("")) => self.set_net(Net::built_in()?)?,
+            (Id::EvalFile, Value::Path(path)) => self.set_net(Net::from_file(locate(path))?)?,
+            (Id::UseNnue, Value::Check(use_nnue)) => self.rebuild(Recipe { use_nnue, ..recipe }, threads)?,
+            (Id::Simd, Value::Combo(_, name)) => {
+                self.rebuild(Recipe { backend: backend(name)?, ..recipe }, threads)?
+            }
+            // There is one choice, and every `Game` already plays by it.
+            (Id::RepetitionRule, _) => {}
+            (Id::Idle, Value::Combo(quarters, _)) => self.settings.idle_quarters = quarters as u32,
+            _ => refuse!(InvalidOption, "{} is an option of a session, not of an engine", option.name()),
+        }
+        Ok(())
+    }
+
+    pub fn set_net(&mut self, net: Net) -> Result<()> {
+        self.rebuild(Recipe { net, ..self.recipe.clone() }, self.workers.len())
+    }
+
+    pub fn forget(&mut self) {
+        self.table.clear();
+        self.workers.iter_mut().for_each(Worker::clear);
+    }
+
+    pub fn search(
+        &mut self,
+        (game, limits): (&Game, &Limits),
+        started: Instant,
+        signals: &Signals,
+        reporter: &mut dyn FnMut(&Progress),
+    ) -> SearchResult {
+        let job =
+            Job { game, limits, table: self.table.begin_search(), signals, settings: self.settings, started };
+        search::search(&mut self.workers, &job, reporter)
+    }
+
+    /// The table holds static values, so it cannot outlive the evaluation that gave them.
+    fn rebuild(&mut self, recipe: Recipe, threads: usize) -> Result<()> {
+        self.workers = (0..threads).map(|_| recipe.worker()).collect::<Result<_>>()?;
+        self.table.clear();
+        log::debug!("{threads} threads with {}", recipe.describe());
+        self.recipe = recipe;
+        Ok(())
+    }
+}
+
+fn backend(name: &str) -> Result<Backend> {
+    match Backend::available().filter(|backend| name == "auto" || backend.name() == name).last() {
+        Some(backend) => Ok(backend),
+        None => {
+            let available: Vec<_> = Backend::available().map(Backend::name).collect();
+            refuse!(
+                InvalidOption,
+                "this CPU cannot run the SIMD back end {name}; it has {}",
+                available.join(", ")
+            )
+        }
+    }
+}
+
+/// The path as given, unless only the program's own folder holds such a file.
+fn locate(path: &str) -> PathBuf {
+    let beside_program = std::env::current_exe().ok().and_then(|program| Some(program.parent()?.join(path)));
+    beside_program
+        .filter(|beside| !Path::new(path).exists() && beside.exists())
+        .unwrap_or_else(|| path.into())
+}

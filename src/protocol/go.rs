@@ -1,0 +1,57 @@
+//! The arguments of `go`. Both protocols' keywords are read under either.
+
+use std::time::Duration;
+
+use super::parse::{number, small_number};
+use crate::board::{Color, Move};
+use crate::error::{Result, quoted, refuse};
+use crate::search::Limits;
+
+pub struct Go {
+    pub limits: Limits,
+    pub search_moves: Vec<Move>,
+    pub draw_offered: bool,
+}
+
+/// `ucci_unit` is what UCCI's `time` and `increment` count in. All other times are milliseconds.
+pub fn parse(arguments: &str, mover: Color, ucci_unit: Duration) -> Result<Go> {
+    let arguments = arguments.to_ascii_lowercase();
+    let mut words = arguments.split_whitespace().peekable();
+    let (mut limits, mut search_moves, mut draw_offered) = (Limits::new(), Vec::new(), false);
+    let (mut times, mut increments) = ([None; 2], [Duration::ZERO; 2]);
+    while let Some(keyword) = words.next() {
+        let unit = if matches!(keyword, "time" | "increment") { ucci_unit } else { Duration::from_millis(1) };
+        let mut time = || small_number(keyword, words.next()).map(|count| unit * count);
+        let side = match keyword {
+            "wtime" | "winc" => Color::Red,
+            "btime" | "binc" => Color::Black,
+            _ => mover,
+        };
+        match keyword {
+            "wtime" | "btime" | "time" => times[side as usize] = Some(time()?),
+            "winc" | "binc" | "increment" => increments[side as usize] = time()?,
+            "opptime" | "oppincrement" | "oppmovestogo" => drop(time()?),
+            "movetime" => limits = limits.move_time(time()?),
+            "movestogo" => limits = limits.moves_to_go(small_number(keyword, words.next())?),
+            "depth" if words.peek() == Some(&"infinite") => {}
+            "depth" => limits = limits.depth(small_number(keyword, words.next())?),
+            "nodes" => limits = limits.nodes(number(keyword, words.next())?),
+            "mate" => limits = limits.mate(small_number(keyword, words.next())?),
+            "infinite" => limits = limits.infinite(),
+            "ponder" => limits = limits.ponder(),
+            "draw" => draw_offered = true,
+            "searchmoves" => {
+                // No keyword has a digit in it, and every move does.
+                while let Some(word) = words.next_if(|word| word.contains(|c: char| c.is_ascii_digit())) {
+                    search_moves.push(word.parse()?);
+                }
+            }
+            _ => refuse!(InvalidCommand, "go has no argument {}", quoted(keyword)),
+        }
+    }
+    // With only the opponent's clock to go by, a guess is better than thinking for ever.
+    if let Some(remaining) = times[mover as usize].or(times[!mover as usize]) {
+        limits = limits.clock(remaining, increments[mover as usize]);
+    }
+    Ok(Go { limits, search_moves, draw_offered })
+}

@@ -1,0 +1,39 @@
+//! UCI and UCCI over an engine: lines in, lines out, and no I/O of its own.
+//!
+//! One thread owns a session's whole state. The host's lines and the search's reports reach it as events.
+
+mod commands;
+mod go;
+mod inspect;
+mod output;
+mod parse;
+mod scheduler;
+mod session;
+
+pub use session::{Host, Session};
+
+use crate::error::Error;
+use crate::search::{Progress, SearchResult};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Dialect {
+    Uci,
+    Ucci,
+}
+
+/// A line from the host.
+struct Input {
+    text: String,
+    /// Why it cannot be carried out. Its first word still says what the host now waits for.
+    flaw: Option<Error>,
+}
+
+enum Event {
+    Input(Input),
+    EndOfInput,
+    Progress(Progress),
+    /// Output from a running perft or bench.
+    Text(String),
+    /// The running task has ended, with a result if it was a search.
+    Done(Result<Option<SearchResult>, Error>),
+}

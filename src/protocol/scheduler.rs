@@ -1,0 +1,157 @@
+//! Decides when each line is carried out.
+//!
+//! While a task runs, `stop`, `ponderhit` and `isready` act at once. Other lines wait their turn, so each
+//! `go` gets one answer, in order, however early the host sends the next.
+
+use std::collections::VecDeque;
+use std::sync::mpsc::{Receiver, SyncSender};
+
+use super::commands::{Interpreter, Task};
+use super::output::Output;
+use super::{Dialect, Event, Input};
+use crate::engine::{Engine, guarded};
+
+/// When this much input waits, the tasks ahead of it are stopped to make room.
+const MAX_WAITING_BYTES: usize = 64 << 20;
+
+/// What the host has said since a line was sent. It applies to the task that the line starts.
+#[derive(Clone, Copy, Default)]
+struct Orders {
+    stop: bool,
+    ponder_hit: bool,
+    draw_offered: bool,
+}
+
+pub struct Scheduler {
+    interpreter: Interpreter,
+    running: Option<(Task, Orders)>,
+    waiting: VecDeque<(Input, Orders)>,
+    waiting_bytes: usize,
+    /// Each `isready` that waits for a stopped search's answer and the lines behind it.
+    ready_owed: usize,
+    input_ended: bool,
+    quitting: bool,
+}
+
+impl Scheduler {
+    pub fn new(engine: Engine, output: Output, events: SyncSender<Event>) -> Self {
+        Self {
+            interpreter: Interpreter::new(engine, output, events),
+            running: None,
+            waiting: VecDeque::new(),
+            waiting_bytes: 0,
+            ready_owed: 0,
+            input_ended: false,
+            quitting: false,
+        }
+    }
+
+    /// `inbox` is dropped before the engine is, so a search that is reporting cannot block its own join.
+    pub fn run(mut self, inbox: Receiver<Event>) {
+        while let Ok(event) = inbox.recv() {
+            if self.interpreter.output.is_closed() {
+                break;
+            }
+            self.handle(event);
+            self.advance();
+            if self.running.is_none() && (self.input_ended || self.quitting) {
+                break;
+            }
+        }
+        if self.quitting && self.interpreter.output.dialect == Dialect::Ucci {
+            self.interpreter.output.say("bye");
+        }
+        drop(inbox);
+    }
+
+    fn handle(&mut self, event: Event) {
+        match event {
+            Event::Input(input) => {
+                self.interpreter.output.heard(&input.text);
+                self.receive(input);
+            }
+            Event::EndOfInput => self.input_ended = true,
+            Event::Progress(progress) => self.interpreter.output.progress(&progress),
+            Event::Text(text) => self.interpreter.output.note(&text),
+            Event::Done(result) => {
+                if let Some((task, orders)) = self.running.take() {
+                    self.interpreter.conclude(task, orders.draw_offered, result);
+                }
+            }
+        }
+    }
+
+    fn receive(&mut self, input: Input) {
+        let command = if input.flaw.is_none() { input.command() } else { String::new() };
+        let is_live = self.running.is_some() && !self.is_deaf();
+        match command.as_str() {
+            "quit" => self.quitting = true,
+            "stop" if is_live => self.stop_all(),
+            "isready" if is_live => self.ready_owed += 1,
+            "ponderhit" if is_live => {
+                let waiting = self.waiting.iter_mut().rfind(|(input, _)| input.command() == "go");
+                if let Some(orders) =
+                    waiting.map(|line| &mut line.1).or(self.running.as_mut().map(|task| &mut task.1))
+                {
+                    orders.ponder_hit = true;
+                    orders.draw_offered |= input.arguments().eq_ignore_ascii_case("draw");
+                }
+            }
+            _ => {
+                self.waiting_bytes += input.size();
+                self.waiting.push_back((input, Orders::default()));
+                if self.waiting_bytes > MAX_WAITING_BYTES {
+                    self.stop_all();
+                }
+            }
+        }
+    }
+
+    /// UCCI's `batch` takes no input during a search. One that only input can end must still hear it.
+    fn is_deaf(&self) -> bool {
+        self.interpreter.batch
+            && self.running.is_some_and(|(task, orders)| task.ends_by_itself(orders.ponder_hit))
+    }
+
+    fn stop_all(&mut self) {
+        let waiting = self.waiting.iter_mut().rev().map(|line| &mut line.1).take_while(|orders| !orders.stop);
+        waiting.chain(self.running.as_mut().map(|task| &mut task.1)).for_each(|orders| orders.stop = true);
+    }
+
+    /// Carries out waiting lines until one starts a task, and passes that task its orders.
+    fn advance(&mut self) {
+        while self.running.is_none()
+            && !self.interpreter.output.is_closed()
+            && let Some((input, orders)) = self.waiting.pop_front()
+        {
+            self.waiting_bytes -= input.size();
+            match guarded(|| self.interpreter.execute(&input)) {
+                Ok(task) => self.running = task.map(|task| (task, orders)),
+                Err(error) => self.interpreter.refuse(&input, error),
+            }
+            // Lines that `batch` held back for an earlier search may be this one's only way to end.
+            if self.running.is_some() && self.interpreter.batch && !self.is_deaf() && !orders.stop {
+                self.waiting_bytes = 0;
+                std::mem::take(&mut self.waiting).into_iter().for_each(|(input, _)| self.receive(input));
+            }
+        }
+        let is_deaf = self.is_deaf();
+        if let Some((task, orders)) = &mut self.running {
+            orders.stop |= self.quitting && !is_deaf && !task.outlasts_quit();
+            orders.stop |= self.input_ended && !task.ends_by_itself(orders.ponder_hit);
+            if orders.ponder_hit {
+                self.interpreter.engine.ponder_hit();
+            }
+            if orders.stop {
+                return self.interpreter.engine.stop();
+            }
+            // As a barrier after a short count, `isready` is more use than as a sign of life.
+            if task.outlasts_quit() {
+                return;
+            }
+        }
+        for _ in 0..std::mem::take(&mut self.ready_owed) {
+            self.interpreter.output.say("readyok");
+        }
+    }
+}
