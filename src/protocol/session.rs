@@ -3,8 +3,10 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::mpsc::{SyncSender, TrySendError, sync_channel};
-use std::thread::JoinHandle;
+use std::thread::{JoinHandle, ThreadId};
 use std::{fmt, io};
+
+use parking_lot::Mutex;
 
 use super::output::Output;
 use super::scheduler::Scheduler;
@@ -45,9 +47,10 @@ impl<F: FnMut(&str) + Send + 'static> Host for Callback<F> {
 /// Dropping it stops any search and waits for its threads. No line arrives after that.
 pub struct Session {
     events: SyncSender<Event>,
-    thread: Option<JoinHandle<()>>,
+    thread: Mutex<Option<JoinHandle<()>>>,
+    thread_id: ThreadId,
     has_quit: AtomicBool,
-    is_dropped: Arc<AtomicBool>,
+    is_closed: Arc<AtomicBool>,
 }
 
 impl Session {
@@ -67,11 +70,12 @@ impl Session {
     /// # Errors
     /// As [`Session::new`].
     pub fn with_host(host: impl Host) -> Result<Self> {
-        let ((events, inbox), is_dropped) = (sync_channel(CHANNEL_EVENTS), Arc::new(AtomicBool::new(false)));
+        let ((events, inbox), is_closed) = (sync_channel(CHANNEL_EVENTS), Arc::new(AtomicBool::new(false)));
         let scheduler =
-            Scheduler::new(Engine::new()?, Output::new(host, Arc::clone(&is_dropped)), events.clone());
-        let thread = Some(engine::spawn_thread("chuhe-session", move || scheduler.run(inbox))?);
-        Ok(Self { events, thread, has_quit: AtomicBool::new(false), is_dropped })
+            Scheduler::new(Engine::new()?, Output::new(host, Arc::clone(&is_closed)), events.clone());
+        let thread = engine::spawn_thread("chuhe-session", move || scheduler.run(inbox))?;
+        let (thread_id, thread) = (thread.thread().id(), Mutex::new(Some(thread)));
+        Ok(Self { events, thread, thread_id, has_quit: AtomicBool::new(false), is_closed })
     }
 
     /// Queues a line of UTF-8 and returns without waiting for it. The callback may call this too.
@@ -106,7 +110,13 @@ impl Session {
 
     /// Ends the input, and blocks until every queued line is answered. A search with a limit runs to it;
     /// one without is stopped.
-    pub fn finish(mut self) {
+    pub fn finish(self) {
+        self.end();
+    }
+
+    /// Does what dropping does, for a session that others still hold, such as its own callback.
+    pub fn close(&self) {
+        self.is_closed.store(true, SeqCst);
         self.end();
     }
 
@@ -121,8 +131,7 @@ impl Session {
     }
 
     fn deliver(&self, event: Event) -> Result<()> {
-        let is_own_thread =
-            self.thread.as_ref().is_some_and(|thread| thread.thread().id() == std::thread::current().id());
+        let is_own_thread = self.thread_id == std::thread::current().id();
         let delivered = match self.events.try_send(event) {
             Err(TrySendError::Full(_)) if is_own_thread => refuse!(Busy, "the session's queue is full"),
             Err(TrySendError::Full(event)) => self.events.send(event).is_ok(),
@@ -131,19 +140,17 @@ impl Session {
         if delivered { Ok(()) } else { refuse!(InvalidCommand, "the session has quit") }
     }
 
-    fn end(&mut self) {
+    fn end(&self) {
         // A failure means that the thread has ended, or is this one and has events enough to wake it.
         let _ = self.deliver(Event::EndOfInput);
-        engine::join(self.thread.take());
+        let thread = self.thread.lock().take();
+        engine::join(thread);
     }
 }
 
 impl Drop for Session {
     fn drop(&mut self) {
-        self.is_dropped.store(true, SeqCst);
-        if self.thread.is_some() {
-            self.end();
-        }
+        self.close();
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
-use chuhe::internals::{quiet_plies, thread};
+use chuhe::internals::{Params, quiet_plies, thread};
 use chuhe::{Color, Game, Position, Reason, Score};
 use parking_lot::Mutex;
 
@@ -55,11 +55,20 @@ pub struct Arena<'a> {
     pub threads: usize,
     /// Whether a game ends once both sides' scores agree on its result.
     pub adjudicate: bool,
+    /// The two players' parameters in each round, where they vary.
+    pub params_in: Option<&'a (dyn Fn(u64) -> [Params; 2] + Sync)>,
 }
 
-impl Arena<'_> {
+impl<'a> Arena<'a> {
+    pub fn new(players: &'a [Spec], openings: &'a Openings, seed: u64, threads: usize) -> Self {
+        Self { players, openings, seed, threads, adjudicate: true, params_in: None }
+    }
     /// Hands each finished round to `collect`, the first player's game as red first, until it breaks.
-    pub fn run(&self, rounds: u64, collect: impl FnMut(&[Record]) -> ControlFlow<()> + Send) -> Result<()> {
+    pub fn run(
+        &self,
+        rounds: u64,
+        collect: impl FnMut(u64, &[Record]) -> ControlFlow<()> + Send,
+    ) -> Result<()> {
         let (next_round, ended, collect) = (AtomicU64::new(0), AtomicBool::new(false), Mutex::new(collect));
         let play_rounds = || -> Result<()> {
             let mut players = self.start_players()?;
@@ -70,7 +79,7 @@ impl Arena<'_> {
                 }
                 let records = self.play_round(&mut players, round)?;
                 let mut collect = collect.lock();
-                if !ended.load(Relaxed) && collect(&records).is_break() {
+                if !ended.load(Relaxed) && collect(round, &records).is_break() {
                     ended.store(true, Relaxed);
                 }
             }
@@ -95,6 +104,11 @@ impl Arena<'_> {
         let adjudicate = self.adjudicate && (players.len() > 1 || !round.is_multiple_of(4));
         let mut records = Vec::new();
         for red in 0..players.len() {
+            for (player, params) in
+                players.iter_mut().zip(self.params_in.into_iter().flat_map(|deal| deal(round)))
+            {
+                player.set_params(params);
+            }
             players.iter_mut().try_for_each(|player| player.new_game())?;
             let record =
                 self.play(players, [red, (red + 1) % self.players.len()], opening.clone(), adjudicate);
@@ -118,7 +132,7 @@ impl Arena<'_> {
         let controls = seats.map(|seat| self.players[seat].control);
         let mut clocks = controls.map(|control| match control {
             Control::Clock { base, .. } => base,
-            Control::Nodes(_) => Duration::ZERO,
+            _ => Duration::ZERO,
         });
         let (winner, ending) = loop {
             if let Some(outcome) = game.outcome() {

@@ -49,11 +49,18 @@ pub struct Summary {
     log: String,
 }
 
+/// What the first player scored in each game of a pair.
+pub fn half_points(pair: &[Record]) -> [usize; 2] {
+    [Color::Red, Color::Black]
+        .map(|side| pair[side as usize].winner.map_or(1, |winner| 2 * usize::from(winner == side)))
+}
+
 impl Summary {
     fn add(&mut self, pair: &[Record]) {
-        let half_points = [Color::Red, Color::Black].map(|first_player| {
-            let record = &pair[first_player as usize];
-            let half_points = record.winner.map_or(1, |winner| 2 * usize::from(winner == first_player));
+        let half_points = half_points(pair);
+        for ((record, half_points), first_player) in
+            pair.iter().zip(half_points).zip([Color::Red, Color::Black])
+        {
             let (result, ending) = (["lost", "drawn", "won"][half_points], record.ending.to_string());
             let moves: String = record.game.moves().iter().map(|mv| format!(" {mv}")).collect();
             self.log += &format!(
@@ -61,8 +68,7 @@ impl Summary {
                 record.game.start()
             );
             *self.endings.entry((result, ending)).or_default() += 1;
-            half_points
-        });
+        }
         self.tally.add_pair(half_points);
         if pair.iter().all(|record| record.ending != Ending::Rule(Reason::PerpetualChase)) {
             self.without_chases.add_pair(half_points);
@@ -72,7 +78,7 @@ impl Summary {
 
 pub fn play(arena: &Arena<'_>, games: u64, sprt: Option<Sprt>) -> Result<Summary> {
     let (mut summary, mut ticker) = (Summary::default(), Ticker::start());
-    arena.run(games.div_ceil(2), |pair| {
+    arena.run(games.div_ceil(2), |_, pair| {
         summary.add(pair);
         ticker.tick(|_| summary.tally.to_string());
         match sprt.and_then(|sprt| sprt.verdict(&summary.tally)) {
@@ -88,7 +94,7 @@ pub fn command(args: &Args, threads: usize) -> Result<()> {
     let sprt = args.sprt.as_ref().map(|bounds| Sprt { elo0: bounds[0], elo1: bounds[1] });
     ensure!(sprt.is_none_or(|sprt| sprt.elo0 < sprt.elo1), "--sprt needs the lower Elo first");
     let adjudicate = !args.no_adjudication;
-    let arena = Arena { players: &args.players, openings: &openings, seed: args.seed, threads, adjudicate };
+    let arena = Arena { adjudicate, ..Arena::new(&args.players, &openings, args.seed, threads) };
     let summary = play(&arena, args.games, sprt)?;
     for ((result, ending), count) in &summary.endings {
         println!("{count:6} {result}: {ending}");

@@ -76,7 +76,7 @@ fn generation(args: &Args, seed: u64, threads: usize) -> Result<()> {
 
     let control = Control::Nodes(args.gate_nodes.into());
     let players = [Spec::local(Eval::File(candidate.clone()), control), Spec::local(champion, control)];
-    let arena = Arena { players: &players, openings: &Openings::Random, seed, threads, adjudicate: true };
+    let arena = Arena::new(&players, &Openings::Random, seed, threads);
     let tally = duel::play(&arena, args.gate_games, Some(GATE))?.tally;
     let has_won = GATE.verdict(&tally).unwrap_or(tally.elo() > 0.0);
     println!("generation {number}: {tally}: {}", if has_won { "promoted" } else { "not promoted" });

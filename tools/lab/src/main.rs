@@ -12,6 +12,7 @@ mod player;
 mod progress;
 mod selfplay;
 mod stats;
+mod survey;
 mod train;
 
 use std::num::NonZero;
@@ -39,6 +40,8 @@ enum Command {
     Train(train::Args),
     /// Play a match, and give the first player's Elo over the second
     Match(duel::Args),
+    /// Give the Elo of each of many changes to the search's parameters, from one match
+    Survey(survey::Args),
     /// Measure speed, start-up and memory against a peer
     Benchmark(benchmark::Args),
 }
@@ -56,6 +59,7 @@ fn main() -> anyhow::Result<()> {
         Command::Selfplay(args) => selfplay::command(args, threads),
         Command::Train(args) => train::command(args, threads),
         Command::Match(args) => duel::command(args, threads),
+        Command::Survey(args) => survey::command(args, threads),
         Command::Benchmark(args) => benchmark::command(args),
     }
 }

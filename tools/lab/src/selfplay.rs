@@ -1,7 +1,7 @@
 //! Makes training positions from the engine's games against itself.
 
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use chuhe::internals::own;
@@ -42,13 +42,11 @@ pub fn command(args: &Args, threads: usize) -> Result<()> {
 }
 
 pub fn play(eval: &Eval, settings: &Settings, seed: u64, threads: usize) -> Result<Vec<Sample>> {
-    if let Eval::File(path) = eval {
-        ensure_own(path)?;
-    }
-    let players = [Spec::local(eval.clone(), Control::Nodes(settings.nodes.into()))];
-    let arena = Arena { players: &players, openings: &Openings::Varied, seed, threads, adjudicate: true };
+    ensure_own(eval)?;
+    let players = [Spec::local(eval.clone(), Control::SoftNodes(settings.nodes.into()))];
+    let arena = Arena::new(&players, &Openings::Varied, seed, threads);
     let (mut samples, mut games, mut draws, mut ticker) = (Vec::new(), 0, 0, Ticker::start());
-    arena.run(u64::MAX, |records| {
+    arena.run(u64::MAX, |_, records| {
         for record in records {
             samples.extend(data::samples_of(record));
             games += 1;
@@ -66,7 +64,8 @@ pub fn play(eval: &Eval, settings: &Settings, seed: u64, threads: usize) -> Resu
 }
 
 /// Our nets learn from our own play alone, so a foreign net may not label positions.
-fn ensure_own(path: &Path) -> Result<()> {
+pub fn ensure_own(eval: &Eval) -> Result<()> {
+    let Eval::File(path) = eval else { return Ok(()) };
     let is_own = crate::files::read(path, crate::train::MAX_NET_BYTES)?.starts_with(own::MAGIC);
     ensure!(
         is_own,

@@ -40,6 +40,38 @@ fn expected_score(elo: f64) -> f64 {
     1.0 / (1.0 + 10_f64.powf(-elo / 400.0))
 }
 
+/// One pair of games in a survey.
+pub struct Trial {
+    /// For each change: 1 if the first player had it, -1 if the second had, and otherwise 0.
+    pub holders: Vec<i8>,
+    /// The first player's, from 0 to 1.
+    pub score: f64,
+}
+
+/// Each change's Elo and its 95% margin, by logistic regression.
+///
+/// Changes are dealt independently, so fitting them one at a time settles fast and their errors are apart.
+pub fn effects(trials: &[Trial], changes: usize) -> Vec<(f64, f64)> {
+    const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
+    let (mut effects, mut leads) = (vec![(0.0, 0.0); changes], vec![0.0; trials.len()]);
+    for change in (0..changes).cycle().take(20 * changes) {
+        let (mut slope, mut curvature, mut noise) = (0.0, f64::MIN_POSITIVE, 0.0625);
+        for (trial, &lead) in trials.iter().zip(&leads).filter(|(trial, _)| trial.holders[change] != 0) {
+            let expected = expected_score(lead);
+            slope += f64::from(trial.holders[change]) * (trial.score - expected);
+            curvature += expected * (1.0 - expected);
+            noise += (trial.score - expected).powi(2);
+        }
+        let step = ELO_PER_LOGIT * slope / curvature;
+        effects[change] = (effects[change].0 + step, Z_95 * ELO_PER_LOGIT * noise.sqrt() / curvature);
+        leads
+            .iter_mut()
+            .zip(trials)
+            .for_each(|(lead, trial)| *lead += step * f64::from(trial.holders[change]));
+    }
+    effects
+}
+
 impl Tally {
     pub fn add_pair(&mut self, half_points: [usize; 2]) {
         for game in half_points {

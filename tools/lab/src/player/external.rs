@@ -57,7 +57,7 @@ impl External {
 
     fn go_line(&self, mover: Color, clocks: [Duration; 2]) -> String {
         match self.control {
-            Control::Nodes(nodes) => format!("go nodes {nodes}"),
+            Control::Nodes(nodes) | Control::SoftNodes(nodes) => format!("go nodes {nodes}"),
             Control::Clock { increment, .. } if self.program.speaks_ucci => {
                 let [time, increment] = [clocks[mover as usize], increment]
                     .map(|time| time.as_millis() / self.time_unit.as_millis());

@@ -25,7 +25,7 @@ impl Local {
         worker.params = params;
         // A table that is cleared for every short game must be small.
         let megabytes = match control {
-            Control::Nodes(nodes) => (nodes as usize / 4000).clamp(1, 16),
+            Control::Nodes(nodes) | Control::SoftNodes(nodes) => (nodes as usize / 4000).clamp(1, 16),
             Control::Clock { .. } => 16,
         };
         Ok(Self { worker: [worker], table: Table::new(megabytes)?, control })
@@ -39,9 +39,14 @@ impl Player for Local {
         Ok(())
     }
 
+    fn set_params(&mut self, params: Params) {
+        self.worker[0].params = params;
+    }
+
     fn think(&mut self, game: &Game, clocks: [Duration; 2]) -> Result<Reply> {
         let limits = match self.control {
-            Control::Nodes(nodes) => soft_nodes(Limits::new().nodes(nodes * 8), nodes),
+            Control::Nodes(nodes) => Limits::new().nodes(nodes),
+            Control::SoftNodes(nodes) => soft_nodes(Limits::new().nodes(nodes * 8), nodes),
             Control::Clock { increment, .. } => {
                 Limits::new().clock(clocks[game.position().side_to_move() as usize], increment)
             }

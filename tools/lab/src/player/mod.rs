@@ -8,9 +8,10 @@ mod spec;
 use std::time::Duration;
 
 use anyhow::Result;
+use chuhe::internals::Params;
 use chuhe::{Game, Move, Score};
 pub use external::{External, PATIENCE, word_after};
-pub use spec::{Control, Eval, Kind, Program, Spec};
+pub use spec::{Control, Eval, Kind, Program, Spec, set_param};
 
 pub struct Reply {
     pub mv: Move,
@@ -20,6 +21,8 @@ pub struct Reply {
 
 pub trait Player {
     fn new_game(&mut self) -> Result<()>;
+    /// Only the lab's own search has parameters.
+    fn set_params(&mut self, _params: Params) {}
     /// `clocks` are red's and black's. They mean something only under `Control::Clock`.
     fn think(&mut self, game: &Game, clocks: [Duration; 2]) -> Result<Reply>;
 }

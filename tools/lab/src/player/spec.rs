@@ -45,14 +45,21 @@ pub enum Control {
         base: Duration,
         increment: Duration,
     },
-    /// A local player finishes the iteration that passes this many nodes.
     Nodes(u64),
+    /// The iteration that passes this many nodes is finished, which wastes none of them.
+    SoftNodes(u64),
 }
 
 impl Spec {
     pub fn local(eval: Eval, control: Control) -> Self {
         Self { kind: Kind::Local { eval, params: Box::default() }, control }
     }
+}
+
+pub fn set_param(params: &mut Params, name: &str, value: &str) -> Result<()> {
+    let param = params.by_name(name).with_context(|| format!("the search has no parameter {name:?}"))?;
+    *param = value.parse().with_context(|| format!("{name} needs a whole number, not {value:?}"))?;
+    Ok(())
 }
 
 impl FromStr for Eval {
@@ -97,12 +104,7 @@ impl FromStr for Spec {
             match (family, value) {
                 ("tc", _) => control = Some(value.parse()?),
                 ("net", _) => eval = value.parse()?,
-                ("param", _) => {
-                    let param = params
-                        .by_name(name)
-                        .with_context(|| format!("the search has no parameter {name:?}"))?;
-                    *param = value.parse().with_context(|| format!("{key} needs a whole number"))?;
-                }
+                ("param", _) => set_param(&mut params, name, value)?,
                 ("cmd", _) => program.command = value.into(),
                 ("protocol", "uci" | "ucci") => program.speaks_ucci = value == "ucci",
                 ("first-rank", "0" | "1") => program.first_rank = value.parse()?,

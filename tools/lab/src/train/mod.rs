@@ -44,16 +44,16 @@ pub struct Args {
 #[group(id = "train")]
 pub struct Settings {
     /// Passes over the data
-    #[arg(long, default_value_t = 4.0)]
+    #[arg(long, default_value_t = 3.0)]
     epochs: f32,
     /// The learning rate at the start; it falls in a line to nothing
-    #[arg(long, default_value_t = 0.002)]
+    #[arg(long, default_value_t = 0.0015)]
     rate: f32,
     /// Weight decay
-    #[arg(long, default_value_t = 0.1)]
+    #[arg(long, default_value_t = 0.8)]
     decay: f32,
     /// The share of the target that is the game's result; the rest is the search's score
-    #[arg(long, default_value_t = 0.2)]
+    #[arg(long, default_value_t = 0.08)]
     result_share: f32,
     /// Units a side, for a net that starts from random weights
     #[arg(long, default_value_t = 256)]

@@ -1,0 +1,146 @@
+/* Plays a game between two sessions through the C ABI, and tries the faults that a host can commit. */
+#define _POSIX_C_SOURCE 200809L
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "chuhe.h"
+
+#define CHECK(condition) check(condition, #condition, __LINE__)
+
+enum { MAX_PLIES = 1000, LINE_SIZE = 1024, PATIENCE_SECONDS = 120 };
+
+static int checks_passed;
+
+static void check(int holds, const char *text, int line) {
+    if (!holds) {
+        fprintf(stderr, "line %d: failed: %s\n", line, text);
+        exit(1);
+    }
+    checks_passed++;
+}
+
+typedef struct {
+    chuhe_session *session;
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    const char *awaited; /* The start of the line being waited for. */
+    char answer[LINE_SIZE];
+    int errors;
+    int free_on_answer;
+} Host;
+
+static void on_line(void *user, const char *line) {
+    Host *host = user;
+    pthread_mutex_lock(&host->lock);
+    host->errors += strncmp(line, "info string error:", 18) == 0;
+    if (host->awaited && strncmp(line, host->awaited, strlen(host->awaited)) == 0) {
+        if (host->free_on_answer) {
+            chuhe_session_free(host->session);
+        }
+        snprintf(host->answer, sizeof host->answer, "%s", line);
+        host->awaited = NULL;
+        pthread_cond_signal(&host->changed);
+    }
+    pthread_mutex_unlock(&host->lock);
+}
+
+static void open_host(Host *host) {
+    memset(host, 0, sizeof *host);
+    pthread_mutex_init(&host->lock, NULL);
+    pthread_cond_init(&host->changed, NULL);
+    host->session = chuhe_session_new(on_line, host);
+    CHECK(host->session != NULL);
+}
+
+/* Sends a line, and returns the first answer that starts with `awaited`. */
+static const char *ask(Host *host, const char *line, const char *awaited) {
+    struct timespec deadline = {time(NULL) + PATIENCE_SECONDS, 0};
+    int failed;
+    pthread_mutex_lock(&host->lock);
+    host->awaited = awaited;
+    failed = chuhe_session_send(host->session, line) != CHUHE_OK;
+    while (!failed && host->awaited) {
+        failed = pthread_cond_timedwait(&host->changed, &host->lock, &deadline);
+    }
+    pthread_mutex_unlock(&host->lock);
+    if (failed) {
+        fprintf(stderr, "no %s after %s\n", awaited, line);
+        exit(1);
+    }
+    return host->answer;
+}
+
+static void a_deeper_search_wins_a_game(void) {
+    static Host red, black;
+    static char position[32 + 5 * MAX_PLIES] = "position startpos moves";
+    const char *verdict = "judge ongoing";
+    int plies;
+    open_host(&red);
+    open_host(&black);
+    ask(&red, "uci", "uciok");
+    ask(&black, "ucci", "ucciok");
+    for (plies = 0; plies < MAX_PLIES && strcmp(verdict, "judge ongoing") == 0; plies++) {
+        Host *mover = plies % 2 == 0 ? &red : &black;
+        const char *answer;
+        chuhe_session_send(mover->session, position);
+        answer = ask(mover, mover == &red ? "go nodes 20000" : "go depth 1", "bestmove ");
+        snprintf(position + strlen(position), 6, " %.4s", answer + strlen("bestmove "));
+        chuhe_session_send(red.session, position);
+        verdict = ask(&red, "judge", "judge ");
+    }
+    printf("%s after %d plies\n", verdict, plies);
+    CHECK(strncmp(verdict, "judge red ", 10) == 0);
+    CHECK(strcmp(ask(&black, "quit", "bye"), "bye") == 0);
+    CHECK(chuhe_session_send(black.session, "isready") == CHUHE_INVALID_COMMAND);
+    chuhe_session_free(red.session);
+    chuhe_session_free(black.session);
+    CHECK(red.errors + black.errors == 0);
+}
+
+static void faults_are_reported(void) {
+    static Host host;
+    static char long_line[(1 << 20) + 2];
+    CHECK(chuhe_session_new(NULL, NULL) == NULL);
+    CHECK(chuhe_session_send(NULL, "uci") == CHUHE_NULL_POINTER);
+    chuhe_session_free(NULL);
+    open_host(&host);
+    CHECK(chuhe_session_send(host.session, NULL) == CHUHE_NULL_POINTER);
+    memset(long_line, 'x', sizeof long_line - 1);
+    CHECK(chuhe_session_send(host.session, long_line) == CHUHE_TOO_LARGE);
+    CHECK(chuhe_session_send(host.session, "position fen \xff\xfe") == CHUHE_INVALID_COMMAND);
+    CHECK(strcmp(ask(&host, "go depth 1", "bestmove"), "bestmove (none)") == 0);
+    chuhe_session_free(host.session);
+    CHECK(host.errors == 2);
+}
+
+static void freeing_ends_a_search(void) {
+    static Host outside, inside;
+    struct timespec pause = {0, 100000000};
+    open_host(&outside);
+    ask(&outside, "go infinite", "info depth");
+    chuhe_session_free(outside.session);
+    outside.awaited = "";
+
+    open_host(&inside);
+    inside.free_on_answer = 1;
+    ask(&inside, "go infinite", "info depth");
+    pthread_mutex_lock(&inside.lock);
+    inside.awaited = "";
+    pthread_mutex_unlock(&inside.lock);
+
+    /* Any line at all would clear these. */
+    nanosleep(&pause, NULL);
+    CHECK(outside.awaited != NULL && inside.awaited != NULL);
+}
+
+int main(void) {
+    a_deeper_search_wins_a_game();
+    faults_are_reported();
+    freeing_ends_a_search();
+    printf("%d checks hold\n", checks_passed);
+    return 0;
+}
