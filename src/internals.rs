@@ -1,8 +1,8 @@
 //! What `tools/lab` needs from inside the crate. Nothing here carries a promise.
-#![allow(missing_docs)]
 
 pub use crate::board::{Setup, slots};
-pub use crate::eval::nnue::{Inputs, Nnue, OUTPUT_BUCKETS, Output, own};
+pub use crate::eval::Evaluator;
+pub use crate::eval::nnue::{Inputs, Nnue, OUTPUT_BUCKETS, own};
 
 pub use crate::search::{Job, Params, Settings, Signals, Table, Worker, search, thread};
 pub use crate::simd::{Backend, Isa, Simd, WithSimd};

@@ -1,4 +1,45 @@
-//! A xiangqi engine that apps link in.
+//! A xiangqi engine that apps link in. It never prints or exits, and a process may hold many.
+//!
+//! Get a move:
+//!
+//! ```
+//! use chuhe::{Engine, Game, Limits};
+//!
+//! let mut game = Game::default();
+//! game.play("h2e2".parse()?)?;
+//! let result = Engine::new()?.search(&game, Limits::new().depth(8))?;
+//! game.play(result.best_move().expect("black has moves"))?;
+//! # Ok::<(), chuhe::Error>(())
+//! ```
+//!
+//! Referee a game:
+//!
+//! ```
+//! use chuhe::{Color, Game, Reason};
+//!
+//! let mut game = Game::new("3k5/1R7/9/9/9/9/9/9/9/4K4 w".parse()?);
+//! for mv in ["b8b9", "d9d8", "b9b8", "d8d9"].repeat(2) {
+//!     game.play(mv.parse()?)?;
+//! }
+//! let outcome = game.outcome().expect("the position stands for the third time");
+//! assert_eq!((outcome.winner, outcome.reason), (Some(Color::Black), Reason::PerpetualCheck));
+//! # Ok::<(), chuhe::Error>(())
+//! ```
+//!
+//! Speak UCI or UCCI:
+//!
+//! ```
+//! let (sender, lines) = std::sync::mpsc::channel();
+//! let session = chuhe::Session::new(move |line| drop(sender.send(line.to_owned())))?;
+//! session.send("position startpos moves h2e2")?;
+//! session.send("go movetime 50")?;
+//! assert!(lines.iter().any(|line| line.starts_with("bestmove")));
+//! # Ok::<(), chuhe::Error>(())
+//! ```
+//!
+//! The default feature, `cli`, builds the `chuhe` program and adds `encoding_rs`. An app can turn it off.
+#![warn(clippy::print_stdout, clippy::print_stderr, clippy::exit)]
+#![cfg_attr(not(feature = "internals"), warn(missing_docs))]
 
 mod board;
 mod engine;

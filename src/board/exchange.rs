@@ -51,3 +51,35 @@ impl Position {
         None
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn assert_gain(fen: &str, mv: &str, gain: i32) {
+        let (position, mv) = (fen.parse::<Position>().unwrap(), mv.parse().unwrap());
+        assert!(position.exchange_gains(mv, gain) && !position.exchange_gains(mv, gain + 1));
+    }
+
+    #[test]
+    fn a_defender_changes_the_gain() {
+        assert_gain("3k5/9/n8/9/9/9/9/9/9/R3K4 w", "a0a7", Horse.value());
+        assert_gain("2bk5/9/n8/9/9/9/9/9/9/R3K4 w", "a0a7", Horse.value() - Chariot.value());
+        assert_gain("2bk5/9/9/9/9/9/9/9/9/R3K4 w", "a0a7", -Chariot.value());
+    }
+
+    #[test]
+    fn a_capture_can_give_a_cannon_its_screen_or_take_it_away() {
+        // With the front chariot gone, the cannon has the horse as its one screen.
+        assert_gain("r2k5/9/n8/9/R8/N8/9/9/9/C3K4 w", "a5a7", Horse.value());
+        // The chariot was the only screen, so the cannon cannot take back.
+        assert_gain("r2k5/9/n8/9/R8/9/9/9/9/C3K4 w", "a5a7", Horse.value() - Chariot.value());
+    }
+
+    #[test]
+    fn the_king_takes_back_only_on_a_safe_square() {
+        assert_gain("4k4/R3a4/9/9/9/9/9/9/9/3K5 w", "a8e8", Advisor.value() - Chariot.value());
+        assert_gain("4k4/R3a4/9/9/9/9/9/9/9/4K4 w", "a8e8", Advisor.value());
+    }
+}

@@ -249,3 +249,24 @@ impl Default for Position {
         Self::start()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_kept_up_move_by_move_equal_fresh_ones() {
+        let (mut rng, mut position) = (fastrand::Rng::with_seed(1), Position::start());
+        for _ in 0..2000 {
+            let Some(mv) = rng.choice(position.legal_moves()) else {
+                position = Position::start();
+                continue;
+            };
+            let (foreseen, next) = (position.key_after(mv), position.after(mv));
+            let fresh = next.setup().validate().unwrap();
+            assert_eq!((foreseen, next.key, next.part_keys), (fresh.key, fresh.key, fresh.part_keys));
+            assert_ne!(next.key, position.key);
+            position = next;
+        }
+    }
+}

@@ -26,13 +26,14 @@ impl Square {
         (self.index() / 9) as u8
     }
 
-    /// The square numbered rank × 9 + file. Clamping keeps the range known without a branch.
+    /// The square numbered rank × 9 + file.
     #[inline(always)]
     pub(crate) const fn at(index: usize) -> Self {
         debug_assert!(index < Self::COUNT);
         Self(index as u8)
     }
 
+    /// The clamp never acts. It tells the compiler the range, which spares every table a bounds check.
     #[inline(always)]
     pub(crate) const fn index(self) -> usize {
         if self.0 < Self::COUNT as u8 { self.0 as usize } else { Self::COUNT - 1 }

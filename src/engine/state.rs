@@ -32,7 +32,11 @@ impl Recipe {
 
     /// The static value in centipawns, for the side to move.
     pub fn evaluate(&self, position: &Position) -> i32 {
-        if self.use_nnue { self.net_output(position).centipawns() } else { Classical.evaluate(position) }
+        if self.use_nnue {
+            Nnue::new(self.net.clone(), self.backend).evaluate(position)
+        } else {
+            Classical.evaluate(position)
+        }
     }
 
     pub fn describe(&self) -> String {

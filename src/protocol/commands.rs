@@ -180,8 +180,11 @@ impl Interpreter {
 
     fn go(&mut self, arguments: &str) -> Result<Option<Task>> {
         let (started, position) = (Instant::now(), self.game.position());
-        let go::Go { mut limits, search_moves, draw_offered } =
+        let go::Go { mut limits, search_moves, draw_offered, ignored } =
             go::parse(arguments, position.side_to_move(), self.ucci_time_unit)?;
+        if let Some(word) = ignored {
+            self.output.message(&format!("go has no argument {word}, so it is ignored"));
+        }
         if let Some(error) = &self.position_error {
             self.output.message(&format!("no move, since the last position had an error: {error}"));
             limits = limits.only_moves([]);

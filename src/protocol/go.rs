@@ -11,6 +11,8 @@ pub struct Go {
     pub limits: Limits,
     pub search_moves: Vec<Move>,
     pub draw_offered: bool,
+    /// The first word that was not understood.
+    pub ignored: Option<String>,
 }
 
 /// `ucci_unit` is what UCCI's `time` and `increment` count in. All other times are milliseconds.
@@ -18,6 +20,7 @@ pub fn parse(arguments: &str, mover: Color, ucci_unit: Duration) -> Result<Go> {
     let arguments = arguments.to_ascii_lowercase();
     let mut words = arguments.split_whitespace().peekable();
     let (mut limits, mut search_moves, mut draw_offered) = (Limits::new(), Vec::new(), false);
+    let mut ignored = None;
     let (mut times, mut increments) = ([None; 2], [Duration::ZERO; 2]);
     while let Some(keyword) = words.next() {
         let unit = if matches!(keyword, "time" | "increment") { ucci_unit } else { Duration::from_millis(1) };
@@ -46,12 +49,16 @@ pub fn parse(arguments: &str, mover: Color, ucci_unit: Duration) -> Result<Go> {
                     search_moves.push(word.parse()?);
                 }
             }
-            _ => refuse!(InvalidCommand, "go has no argument {}", quoted(keyword)),
+            _ => _ = ignored.get_or_insert_with(|| quoted(keyword)),
         }
     }
     // With only the opponent's clock to go by, a guess is better than thinking for ever.
     if let Some(remaining) = times[mover as usize].or(times[!mover as usize]) {
         limits = limits.clock(remaining, increments[mover as usize]);
     }
-    Ok(Go { limits, search_moves, draw_offered })
+    // A stray word should not forfeit a game. But it may be a mistyped limit, with nothing else to end the search.
+    if let Some(word) = ignored.as_ref().filter(|_| !limits.has_limit() && !limits.infinite) {
+        refuse!(InvalidCommand, "go has no argument {word}");
+    }
+    Ok(Go { limits, search_moves, draw_offered, ignored })
 }

@@ -92,7 +92,7 @@ impl Evaluator for Nnue {
 
     #[inline(always)]
     fn evaluate(&mut self, position: &Position) -> i32 {
-        self.output(position).centipawns()
+        self.output(position).centipawns(self.net.weights().units_per_centipawn)
     }
 }
 
@@ -270,4 +270,37 @@ fn changed_psqt(layer: &FirstLayer, mut psqt: Psqt, added: &[u16], removed: &[u1
         }
     }
     psqt
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lazy_updates_equal_sums_made_from_nothing() {
+        let (net, mut rng) = (Net::built_in().unwrap(), fastrand::Rng::with_seed(1));
+        for backend in Backend::available() {
+            let (mut nnue, mut path) = (Nnue::new(net.clone(), backend), vec![Position::start()]);
+            nnue.reset(&path[0]);
+            for _ in 0..1500 {
+                let position = path[path.len() - 1].clone();
+                if rng.u8(..3) == 0 {
+                    let fresh = Nnue::new(net.clone(), Backend::best()).output(&position);
+                    assert_eq!(nnue.output(&position), fresh, "{position} on {}", backend.name());
+                }
+                let mut moves = position.legal_moves();
+                // King moves change the view, so they are made far more often than chance would.
+                if rng.u8(..4) == 0 {
+                    moves.retain(|&mv| mv.from() == position.king(position.side_to_move()));
+                }
+                if let Some(mv) = rng.choice(moves).filter(|_| path.len() < MAX_PLY && rng.u8(..3) > 0) {
+                    nnue.push(&position, mv);
+                    path.push(position.after(mv));
+                } else if path.len() > 1 {
+                    nnue.pop();
+                    path.pop();
+                }
+            }
+        }
+    }
 }

@@ -40,10 +40,7 @@ pub struct Output {
 }
 
 impl Output {
-    /// Both formats count quarters of a centipawn.
-    pub const UNITS_PER_CENTIPAWN: i32 = 4;
-
-    pub fn centipawns(self) -> i32 {
-        ((self.psqt + self.positional) / Self::UNITS_PER_CENTIPAWN).clamp(-super::MAX_VALUE, super::MAX_VALUE)
+    pub fn centipawns(self, units_per_centipawn: i32) -> i32 {
+        ((self.psqt + self.positional) / units_per_centipawn).clamp(-super::MAX_VALUE, super::MAX_VALUE)
     }
 }

@@ -30,6 +30,7 @@ pub struct Net(Arc<Weights>);
 pub(super) struct Weights {
     pub first: FirstLayer,
     pub head: Head,
+    pub units_per_centipawn: i32,
 }
 
 pub(super) enum Head {

@@ -6,8 +6,8 @@ use bytemuck::{Pod, Zeroable, cast_slice};
 
 pub use super::inputs::KingBuckets;
 use super::net::{self, Weights};
-use super::{FirstLayer, Inputs, OUTPUT_BUCKETS, Output, Psqt};
-use crate::board::{Position, slots};
+use super::{FirstLayer, Inputs, OUTPUT_BUCKETS, Psqt};
+use crate::board::{PieceKind, Position, slots};
 use crate::error::{Result, refuse};
 use crate::simd::{Block, Simd};
 
@@ -24,6 +24,7 @@ pub const ACTIVATION_ONE: i32 = 255;
 pub const HEAD_ONE: i32 = 64;
 /// The centipawns in an output of 1.0, which is one unit of the log-odds of winning.
 pub const CENTIPAWNS_PER_LOGIT: i32 = 200;
+pub const UNITS_PER_CENTIPAWN: i32 = 4;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -61,7 +62,7 @@ impl Head {
     /// The output bucket and the positional value.
     #[inline(always)]
     pub fn forward<S: Simd>(&self, simd: S, position: &Position, views: [&[Block]; 2]) -> (usize, i32) {
-        let chariots = position.of_kind(crate::board::PieceKind::Chariot);
+        let chariots = position.of_kind(PieceKind::Chariot);
         let (bucket, size) = (output_bucket(position.majors().len() + chariots.len()), views[0].len());
         let mut totals = [simd.splat32(0); 4];
         for (side, view) in views.into_iter().enumerate() {
@@ -75,7 +76,7 @@ impl Head {
         }
         let total = cast_slice::<_, i32>(&totals).iter().fold(0_i32, |total, &lane| total.wrapping_add(lane));
         let logit = i64::from(total / ACTIVATION_ONE) + i64::from(self.biases[bucket]);
-        let units = logit * i64::from(CENTIPAWNS_PER_LOGIT * Output::UNITS_PER_CENTIPAWN);
+        let units = logit * i64::from(CENTIPAWNS_PER_LOGIT * UNITS_PER_CENTIPAWN);
         (bucket, (units / i64::from(ACTIVATION_ONE * HEAD_ONE)) as i32)
     }
 }
@@ -140,7 +141,7 @@ impl<'a> Sections<'a> {
             psqt: K::keep(self.psqt),
         };
         let head = Head { weights: K::keep(self.head_weights), biases: K::keep(self.head_biases) };
-        Weights { first, head: net::Head::Own(head) }
+        Weights { first, head: net::Head::Own(head), units_per_centipawn: UNITS_PER_CENTIPAWN }
     }
 }
 

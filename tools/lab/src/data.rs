@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use bytemuck::{Pod, Zeroable};
-use chuhe::internals::{quiet_plies, setup};
+use chuhe::internals::{own, quiet_plies, setup};
 use chuhe::{Color, Position, Score};
 
 use crate::arena::Record;
@@ -16,6 +16,9 @@ const MAX_SHARD_BYTES: u64 = 8 << 30;
 /// Past this, the score says more about the move limit than about the pieces.
 const MAX_QUIET_PLIES: u16 = 50;
 const MAX_SCORE: i32 = 3000;
+/// TD(λ): the share of a label that is the next position's. A shallow search so learns from what the game
+/// went on to show, with far less noise than the result alone has.
+const HINDSIGHT: f32 = 0.88;
 
 /// A position turned so that red is to move, with its labels for that side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -25,6 +28,7 @@ pub struct Sample {
     occupied: [u8; 12],
     /// Kind × 2 + colour for each of those squares, low nibble first.
     pieces: [u8; 16],
+    /// The search's score, blended with those that followed.
     pub centipawns: i16,
     /// 0 lost, 1 drawn, 2 won.
     pub half_points: u16,
@@ -73,20 +77,38 @@ impl Sample {
 
 /// A game's quiet positions: not in check, with no capture to make, and not yet decided.
 pub fn samples_of(record: &Record) -> Vec<Sample> {
-    let mut position = record.game.start().clone();
+    let mut game = record.game.clone();
+    // The expected points of the side that moves next, working back from the result.
+    let mut outlook = record.winner.map_or(0.5, |winner| f32::from(winner == game.position().side_to_move()));
     let mut samples = Vec::new();
-    for (&mv, &score) in record.game.moves().iter().zip(&record.scores) {
-        if let Some(Score::Centipawns(score)) = score
-            && score.abs() <= MAX_SCORE
+    while let Some(mv) = game.undo() {
+        let (position, score) = (game.position(), record.scores[game.moves().len()]);
+        let searched = match score {
+            Some(Score::Centipawns(centipawns)) => expected_points(centipawns as f32),
+            Some(Score::Mate(moves)) => f32::from(moves > 0),
+            _ => 1.0 - outlook,
+        };
+        outlook = searched + HINDSIGHT * (1.0 - outlook - searched);
+        if matches!(score, Some(Score::Centipawns(centipawns)) if centipawns.abs() <= MAX_SCORE)
             && !position.in_check()
             && position.piece_at(mv.to()).is_none()
-            && quiet_plies(&position) <= MAX_QUIET_PLIES
+            && quiet_plies(position) <= MAX_QUIET_PLIES
         {
-            samples.push(Sample::new(&position, score as i16, record.winner));
+            let centipawns = (outlook / (1.0 - outlook)).ln() * own::CENTIPAWNS_PER_LOGIT as f32;
+            samples.push(Sample::new(
+                position,
+                (centipawns as i32).clamp(-MAX_SCORE, MAX_SCORE) as i16,
+                record.winner,
+            ));
         }
-        position = position.play(mv).expect("a game holds only legal moves");
     }
+    samples.reverse();
     samples
+}
+
+/// From 0 for a sure loss to 1 for a sure win.
+pub fn expected_points(centipawns: f32) -> f32 {
+    1.0 / (1.0 + (-centipawns / own::CENTIPAWNS_PER_LOGIT as f32).exp())
 }
 
 pub fn write_shard(path: &Path, samples: &[Sample]) -> Result<()> {
@@ -110,5 +132,49 @@ fn decode(mut bytes: &[u8]) -> Result<Vec<Sample>> {
             );
             return Ok(samples);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sample(fen: &str, winner: Color) -> Sample {
+        Sample::new(&fen.parse().unwrap(), 25, Some(winner))
+    }
+
+    #[test]
+    fn a_sample_is_seen_from_the_mover() {
+        let red = sample("3k5/9/9/9/9/9/9/9/9/R3K4 w", Color::Red);
+        assert_eq!((red.pieces().collect::<Vec<_>>(), red.half_points), (vec![(8, 0), (0, 4), (1, 84)], 2));
+        assert_eq!(sample("r3k4/9/9/9/9/9/9/9/9/3K5 b", Color::Black), red);
+    }
+
+    #[test]
+    fn labels_lean_toward_what_came_next_and_captures_are_left_out() {
+        let mut game = chuhe::Game::default();
+        ["h2e2", "h9g7", "e2e6", "a9a8"].iter().for_each(|mv| game.play(mv.parse().unwrap()).unwrap());
+        let scores = vec![Some(Score::Centipawns(0)); 4];
+        let record =
+            Record { game, scores, winner: Some(Color::Red), ending: crate::arena::Ending::Adjudicated };
+        let labels: Vec<_> = samples_of(&record).iter().map(|sample| sample.centipawns).collect();
+        // Black is in check at the fourth ply. The first label is 0.5 + 0.5 × 0.88⁴ = 0.8 points.
+        assert_eq!(labels, [277, -332]);
+    }
+
+    #[test]
+    fn shards_merge_by_concatenation_and_any_damage_is_noticed() {
+        let samples =
+            [Color::Red, Color::Black].map(|winner| Sample::new(&Position::start(), -5, Some(winner)));
+        let file = samples.map(|sample| SHARD.seal(bytemuck::bytes_of(&sample))).concat();
+        assert_eq!(decode(&file).unwrap(), samples);
+        let mut rng = fastrand::Rng::with_seed(1);
+        for at in 0..file.len() {
+            let mut damaged = file.clone();
+            damaged[at] ^= rng.u8(1..);
+            assert!(decode(&damaged).is_err(), "byte {at}");
+            assert_eq!(decode(&file[..at]).is_ok(), at == file.len() / 2, "cut at {at}");
+        }
+        assert!(decode(&SHARD.seal(&[0xff; 32])).unwrap_err().to_string().contains("impossible"));
     }
 }

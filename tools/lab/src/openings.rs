@@ -99,3 +99,36 @@ fn thinned(rng: &mut Rng) -> Option<Position> {
     }
     setup.validate().ok()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_reads_alike_however_it_was_saved() {
+        let clean = "3k5/9/9/9/9/9/9/9/9/R3K4 w\n3k5/9/9/9/9/9/9/9/9/C3K4 b\n";
+        let windows = format!("\u{feff}{}\r\n", clean.replace('\n', " \r\n\r\n"));
+        let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let gbk_comment = [b"# \xbf\xaa\xbe\xd6\n", clean.as_bytes()].concat();
+        for bytes in [windows.as_bytes(), &utf16, &gbk_comment, clean.replace('\n', "\r").as_bytes()] {
+            assert_eq!(parse(bytes).unwrap(), parse(clean.as_bytes()).unwrap());
+        }
+        assert_eq!(parse(format!("{clean}\nnonsense").as_bytes()).unwrap_err().to_string(), "line 4");
+    }
+
+    #[test]
+    fn random_bytes_are_refused() {
+        let mut rng = Rng::with_seed(1);
+        for length in 0..300 {
+            assert!(parse(&(0..length).map(|_| rng.u8(..)).collect::<Vec<_>>()).is_err());
+        }
+    }
+
+    #[test]
+    fn random_openings_follow_the_seed_and_can_be_played() {
+        let picks = |seed| (0..200).map(|round| Openings::Varied.pick(seed, round)).collect::<Vec<_>>();
+        let (first, other) = (picks(1), picks(2));
+        assert_eq!(first, picks(1));
+        assert!(first.iter().all(|position| !other.contains(position) && !position.legal_moves().is_empty()));
+    }
+}

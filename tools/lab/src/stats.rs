@@ -140,3 +140,55 @@ impl Sprt {
         (tally.game_count() >= 40 && ratio.abs() >= Self::BOUND).then_some(ratio > 0.0)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn tally(pairs: &[([usize; 2], usize)]) -> Tally {
+        let mut tally = Tally::default();
+        pairs.iter().flat_map(|&(pair, count)| vec![pair; count]).for_each(|pair| tally.add_pair(pair));
+        tally
+    }
+
+    #[test]
+    fn sixty_percent_is_seventy_elo_and_the_bars_follow_the_pairs() {
+        // Pair scores of 1 and 0 have a standard error of √(0.24 / 1000) = 1.549%.
+        let swinging = tally(&[([2, 2], 600), ([0, 0], 400)]);
+        assert_eq!(swinging.to_string(), "2000 games +1200 =0 -800, Elo +70 (95%: +49 to +93)");
+        let steady = tally(&[([2, 2], 200), ([2, 0], 800)]);
+        assert_eq!(steady.to_string(), "2000 games +1200 =0 -800, Elo +70 (95%: +62 to +79)");
+    }
+
+    #[test]
+    fn the_sequential_test_waits_for_evidence() {
+        let verdict =
+            |won, lost| Sprt { elo0: 0.0, elo1: 10.0 }.verdict(&tally(&[([2, 1], won), ([0, 1], lost)]));
+        assert_eq!(
+            [verdict(3, 0), verdict(30, 25), verdict(600, 400), verdict(2000, 2000)],
+            [None, None, Some(true), Some(false)]
+        );
+    }
+
+    #[test]
+    fn the_regression_recovers_planted_effects() {
+        let (mut rng, planted) = (fastrand::Rng::with_seed(1), [120.0, 0.0, -40.0]);
+        let mut trial = || {
+            let holders: Vec<i8> = (0..3).map(|_| rng.i8(-1..=1)).collect();
+            let expected = expected_score(
+                holders.iter().zip(planted).map(|(&holder, elo)| f64::from(holder) * elo).sum(),
+            );
+            Trial { holders, score: (0..2).filter(|_| rng.f64() < expected).count() as f64 / 2.0 }
+        };
+        let trials: Vec<_> = (0..10_000).map(|_| trial()).collect();
+        for ((elo, margin), planted) in effects(&trials, 3).into_iter().zip(planted) {
+            assert!((elo - planted).abs() < 1.5 * margin && (5.0..8.0).contains(&margin), "{elo} ± {margin}");
+        }
+    }
+
+    #[test]
+    fn few_measurements_get_wide_margins() {
+        let (mean, margin) = mean_and_margin(&[9.0, 10.0, 11.0]);
+        assert!(mean == 10.0 && (margin - 2.48).abs() < 0.01);
+    }
+}

@@ -10,6 +10,8 @@ use crate::simd::Block;
 
 /// The format's version number.
 pub const MAGIC: &[u8] = &0x7af3_2f20_u32.to_le_bytes();
+/// Pikafish divides by 4 and so calls a horse 140. The search's margins need every evaluation on one scale.
+const UNITS_PER_CENTIPAWN: i32 = 2;
 const NET_HASH: u32 = 0x6e24_d34a;
 const FIRST_LAYER_HASH: u32 = 0x0d17_b900;
 const LEB128_MARK: &[u8] = b"COMPRESSED_LEB128";
@@ -38,7 +40,7 @@ pub(in crate::eval::nnue) fn read(file: &[u8]) -> Result<Weights> {
     if !reader.0.is_empty() {
         refuse!(InvalidNet, "the net is damaged: {} bytes follow its end", reader.0.len());
     }
-    Ok(Weights { first, head: net::Head::Pikafish(head) })
+    Ok(Weights { first, head: net::Head::Pikafish(head), units_per_centipawn: UNITS_PER_CENTIPAWN })
 }
 
 struct Reader<'a>(&'a [u8]);

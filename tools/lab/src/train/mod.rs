@@ -4,6 +4,8 @@ mod checkpoint;
 mod model;
 mod optimizer;
 mod pass;
+#[cfg(test)]
+mod tests;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -53,7 +55,7 @@ pub struct Settings {
     #[arg(long, default_value_t = 0.8)]
     decay: f32,
     /// The share of the target that is the game's result; the rest is the search's score
-    #[arg(long, default_value_t = 0.08)]
+    #[arg(long, default_value_t = 0.03)]
     result_share: f32,
     /// Units a side, for a net that starts from random weights
     #[arg(long, default_value_t = 256)]

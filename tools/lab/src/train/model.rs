@@ -3,13 +3,13 @@
 use anyhow::{Result, ensure};
 use bytemuck::{Pod, Zeroable, cast_slice, pod_collect_to_vec};
 use chuhe::internals::own::{self, Header, KingBuckets, Sections};
-use chuhe::internals::{OUTPUT_BUCKETS, Output, slots};
+use chuhe::internals::{OUTPUT_BUCKETS, slots};
 use fastrand::Rng;
 
 const SUM_ONE: f32 = own::ACTIVATION_ONE as f32;
 const HEAD_ONE: f32 = own::HEAD_ONE as f32;
 /// The engine divides the two views' difference by 32, where the trainer halves it.
-const PSQT_ONE: f32 = (16 * own::CENTIPAWNS_PER_LOGIT * Output::UNITS_PER_CENTIPAWN) as f32;
+const PSQT_ONE: f32 = (16 * own::CENTIPAWNS_PER_LOGIT * own::UNITS_PER_CENTIPAWN) as f32;
 /// Keeps the head's weights within ±127, and 33 first-layer weights within 16 bits.
 pub const WEIGHT_LIMIT: f32 = 127.0 / HEAD_ONE;
 

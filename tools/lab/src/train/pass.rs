@@ -4,7 +4,7 @@ use chuhe::Square;
 use chuhe::internals::{Backend, Inputs, Simd, WithSimd, own};
 
 use super::model::{Arrays, Model};
-use crate::data::Sample;
+use crate::data::{Sample, expected_points};
 
 type Tile = [f32; 64];
 
@@ -53,8 +53,10 @@ impl WithSimd for Pass<'_> {
                 for (index, sample) in self.samples.iter().enumerate() {
                     // A king on the centre file fixes no wing, so both mirror images are worth learning.
                     let active = Active::of(sample, self.inputs, index % 2 == 1);
-                    let predicted = sigmoid(forward(&model, &active, &mut units));
-                    let by_score = sigmoid(f32::from(sample.centipawns) / own::CENTIPAWNS_PER_LOGIT as f32);
+                    let predicted = expected_points(
+                        forward(&model, &active, &mut units) * own::CENTIPAWNS_PER_LOGIT as f32,
+                    );
+                    let by_score = expected_points(sample.centipawns.into());
                     let target =
                         by_score + self.result_share * (f32::from(sample.half_points) / 2.0 - by_score);
                     let error = predicted - target;
@@ -68,10 +70,6 @@ impl WithSimd for Pass<'_> {
             },
         )
     }
-}
-
-fn sigmoid(logit: f32) -> f32 {
-    1.0 / (1.0 + (-logit).exp())
 }
 
 impl Active {

@@ -1,0 +1,16 @@
+//! Tests through the public API, in one binary so that they link once.
+
+mod backends;
+mod engine;
+mod fen;
+mod moves;
+mod nets;
+#[cfg(feature = "cli")]
+mod program;
+mod rules;
+mod search;
+mod session;
+mod shared_data;
+mod support;
+mod ucci;
+mod uci;

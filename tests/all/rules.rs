@@ -1,0 +1,153 @@
+use chuhe::{ErrorKind, Game};
+
+use crate::support::{MATED, START, game};
+
+fn verdict(game: &Game) -> String {
+    game.outcome().map_or("ongoing".into(), |outcome| outcome.to_string())
+}
+
+/// Checks the verdict on a cycle played twice, and that there is none a ply earlier. The same must hold in
+/// the mirror, and with the colours swapped.
+#[track_caller]
+fn assert_cycle(fen: &str, cycle: &str, expected: &str) {
+    let (board, side) = fen.split_once(' ').unwrap();
+    let other = |word: &str, a: &str, b: &str| {
+        if word.starts_with(a) { word.replacen(a, b, 1) } else { word.replacen(b, a, 1) }
+    };
+    let mirror = |c| if ('a'..='i').contains(&c) { char::from(b'a' + b'i' - c as u8) } else { c };
+    let flip = |c: char| c.to_digit(10).map_or(c, |rank| char::from(b'9' - rank as u8));
+    let recolour = |c: char| if c.is_uppercase() { c.to_ascii_lowercase() } else { c.to_ascii_uppercase() };
+    let mirrored: Vec<String> = board.split('/').map(|rank| rank.chars().rev().collect()).collect();
+    let swapped: Vec<String> = board.rsplit('/').map(|rank| rank.chars().map(recolour).collect()).collect();
+    for (fen, cycle, expected) in [
+        (fen.to_owned(), cycle.to_owned(), expected.to_owned()),
+        (format!("{} {side}", mirrored.join("/")), cycle.chars().map(mirror).collect(), expected.to_owned()),
+        (
+            format!("{} {}", swapped.join("/"), other(side, "w", "b")),
+            cycle.chars().map(flip).collect(),
+            other(expected, "red", "black"),
+        ),
+    ] {
+        let mut game = game(&fen, &format!("{cycle} {cycle}"));
+        assert_eq!(verdict(&game), expected, "{fen}: {cycle}");
+        game.undo();
+        assert_eq!(verdict(&game), "ongoing", "{fen}: {cycle}");
+    }
+}
+
+const DRAW: &str = "draw repetition";
+const RED_CHASES: &str = "black perpetual-chase";
+
+#[test]
+fn idle_moves_draw() {
+    assert_cycle("3k5/9/9/9/9/9/9/9/9/R3K4 w", "a0a1 d9d8 a1a0 d8d9", DRAW);
+}
+
+#[test]
+fn perpetual_check_loses() {
+    assert_cycle("3k5/1R7/9/9/9/9/9/9/9/4K4 w", "b8b9 d9d8 b9b8 d8d9", "black perpetual-check");
+}
+
+#[test]
+fn chasing_an_unprotected_piece_loses() {
+    assert_cycle("3k5/9/c8/9/9/9/9/1R7/9/4K4 w", "b2a2 a7b7 a2b2 b7a7", RED_CHASES);
+}
+
+#[test]
+fn a_protected_piece_is_not_chased() {
+    assert_cycle("3k5/9/c7r/9/9/9/9/1R7/9/4K4 w", "b2a2 a7b7 a2b2 b7a7", DRAW);
+}
+
+#[test]
+fn a_pinned_defender_protects_nothing() {
+    assert_cycle("4k4/9/c3r4/9/9/9/9/1R7/9/3K5 w", "b2a2 a7b7 a2b2 b7a7", DRAW);
+    assert_cycle("4k4/9/c3r4/9/9/9/9/1R7/4R4/3K5 w", "b2a2 a7b7 a2b2 b7a7", RED_CHASES);
+}
+
+#[test]
+fn a_chariot_is_chased_by_a_lesser_piece_even_when_protected() {
+    assert_cycle("3k5/9/r7r/9/PP7/9/9/1C7/9/4K4 w", "b2a2 a7b7 a2b2 b7a7", RED_CHASES);
+}
+
+#[test]
+fn an_offer_to_trade_is_no_chase_unless_it_cannot_be_taken_up() {
+    assert_cycle("3k5/9/r8/9/9/9/9/1R7/9/4K4 w", "b2a2 a7b7 a2b2 b7a7", DRAW);
+    // The black chariot is one of a cannon's two screens, so it cannot take along a rank.
+    assert_cycle("4k4/9/9/4r4/R8/9/9/4B4/4C4/3K5 w", "a5a6 e6e5 a6a5 e5e6", RED_CHASES);
+}
+
+#[test]
+fn kings_and_pawns_chase_freely() {
+    assert_cycle("3k5/9/c8/1P7/9/9/9/9/9/4K4 w", "b6a6 a7b7 a6b6 b7a7", DRAW);
+    assert_cycle("5k3/9/9/9/9/9/9/9/3c5/4K4 w", "e0d0 d1e1 d0e0 e1d1", DRAW);
+}
+
+#[test]
+fn only_a_pawn_across_the_river_can_be_chased() {
+    assert_cycle("3k5/9/9/9/9/p8/9/1R7/9/4K4 w", "b2a2 a4b4 a2b2 b4a4", RED_CHASES);
+    // The horse attacks the pawn from one square, and from the other it is the cannon's screen.
+    assert_cycle("5k3/9/9/9/9/2p6/9/2N6/9/2C1K4 w", "c2a3 f9f8 a3c2 f8f9", RED_CHASES);
+    assert_cycle("5k3/9/9/9/2p6/9/2N6/9/9/2C1K4 w", "c3a4 f9f8 a4c3 f8f9", DRAW);
+}
+
+#[test]
+fn chasing_two_pieces_in_turn_is_lawful() {
+    assert_cycle("3k5/9/1n7/c8/9/9/9/1R7/9/4K4 w", "b2a2 d9d8 a2b2 d8d9", DRAW);
+}
+
+#[test]
+fn one_check_and_one_chase_is_lawful() {
+    assert_cycle("3k5/9/9/1n7/9/9/9/1R7/9/5K3 w", "b2d2 d9e9 d2b2 e9d9", DRAW);
+}
+
+#[test]
+fn a_pinned_attacker_chases_nothing() {
+    assert_cycle("3k5/9/9/9/c8/4R4/9/9/9/4K4 w", "e4e5 a5a4 e5e4 a4a5", RED_CHASES);
+    assert_cycle("3kr4/9/9/9/c8/4R4/9/9/9/4K4 w", "e4e5 a5a4 e5e4 a4a5", DRAW);
+}
+
+#[test]
+fn a_move_chases_by_giving_a_cannon_its_screen() {
+    assert_cycle("3k5/9/n8/9/1P7/9/9/CC7/9/4K4 w", "b5a5 a7b9 a5b5 b9a7", RED_CHASES);
+}
+
+#[test]
+fn a_side_with_no_move_loses_in_check_or_not() {
+    assert_eq!(verdict(&game(MATED, "")), "red checkmate");
+    assert_eq!(verdict(&game("3k5/R8/9/9/9/9/9/9/9/4K4 b", "")), "red stalemate");
+}
+
+#[test]
+fn no_attackers_is_a_draw() {
+    assert_eq!(verdict(&game("2bk1a3/9/9/9/9/9/9/9/4p4/4KA3 w", "")), "ongoing");
+    assert_eq!(verdict(&game("2bk1a3/9/9/9/9/9/9/9/4p4/4KA3 w", "f0e1")), "draw no-attackers");
+}
+
+#[test]
+fn the_move_limit_draws_unless_the_last_ply_captures_or_mates() {
+    let fen = "4k4/1R7/9/9/4p4/1p7/2P6/9/9/R2K5 w - - 119 90";
+    assert_eq!(verdict(&game(fen, "")), "ongoing");
+    assert_eq!(verdict(&game(fen, "c3c4")), "draw move-limit");
+    assert_eq!(verdict(&game(fen, "b8b4")), "ongoing");
+    assert_eq!(verdict(&game(fen, "a0a9")), "red checkmate");
+}
+
+#[test]
+fn only_ten_checks_a_side_count_toward_the_move_limit() {
+    let counter = |moves: &str| {
+        let fen = game("3k5/1R7/9/9/9/9/9/9/9/4K4 w", moves).position().to_string();
+        fen.split(' ').nth(4).unwrap().parse::<u32>().unwrap()
+    };
+    let checks = |count: usize| "b8b9 d9d8 b9b8 d8d9 ".repeat(count / 2);
+    // The tenth check counts, and so does the reply to it.
+    assert_eq!(counter(&checks(10)), 20);
+    assert_eq!(counter(&checks(14)), 20);
+    assert_eq!(counter(&(checks(14) + "b8b7 d9d8")), 22);
+}
+
+#[test]
+fn a_game_has_a_stated_length() {
+    let mut game = game(START, &"b0c2 b9c7 c2b0 c7b9 ".repeat(2500));
+    assert_eq!(game.play("b0c2".parse().unwrap()).unwrap_err().kind(), ErrorKind::TooLarge);
+    assert_eq!(verdict(&game), DRAW);
+}
