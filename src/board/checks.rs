@@ -68,18 +68,27 @@ impl Position {
         if !self.touches_check_zone(mv, !us) {
             return false;
         }
-        let (king, from, to) = (self.king(!us), Bitboard::of(mv.from()), Bitboard::of(mv.to()));
-        let occupied = (self.occupied() ^ from) | to;
-        let lines = attacks::lines(king, occupied);
-        let (horses, pawns) =
-            (attacks::horse_origins(king, occupied), geometry(king).pawn_origins[us as usize]);
-        let none = Bitboard::EMPTY;
-        let by_kind = [none, none, none, horses, lines.chariot, lines.cannon, pawns];
+        let (from, to) = (Bitboard::of(mv.from()), Bitboard::of(mv.to()));
+        let by_kind = self.checking_squares_with((self.occupied() ^ from) | to);
         let direct = by_kind[self.occupant(mv.from()).kind() as usize] & to;
-        let uncovered = (lines.chariot & self.of_kind(Chariot))
-            | (lines.cannon & self.of_kind(Cannon))
-            | (horses & self.of_kind(Horse));
+        let uncovered = (by_kind[Chariot as usize] & self.of_kind(Chariot))
+            | (by_kind[Cannon as usize] & self.of_kind(Cannon))
+            | (by_kind[Horse as usize] & self.of_kind(Horse));
         (direct | (uncovered & (self.of_color(us) ^ from))).is_some()
+    }
+
+    /// By kind, where a piece of the side to move would give a direct check, if no other piece moved.
+    #[inline(always)]
+    pub(crate) fn checking_squares(&self) -> [Bitboard; 7] {
+        self.checking_squares_with(self.occupied())
+    }
+
+    #[inline(always)]
+    fn checking_squares_with(&self, occupied: Bitboard) -> [Bitboard; 7] {
+        let (us, none) = (self.side_to_move(), Bitboard::EMPTY);
+        let king = self.king(!us);
+        let (lines, pawns) = (attacks::lines(king, occupied), geometry(king).pawn_origins[us as usize]);
+        [none, none, none, attacks::horse_origins(king, occupied), lines.chariot, lines.cannon, pawns]
     }
 
     #[inline(always)]

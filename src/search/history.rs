@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 
 use super::Params;
-use crate::board::{KeyPart, Move, Position, Square, slots};
+use crate::board::{Color, KeyPart, Move, Position, Square, slots};
 
 const HISTORY_LIMIT: i32 = 16_384;
 const CORRECTION_LIMIT: i32 = 8192;
@@ -69,8 +69,24 @@ impl Histories {
             let value = &mut self.capture[slot][victim.kind() as usize];
             return nudge(value, bonus * params.capture_history_16ths / 16, HISTORY_LIMIT);
         }
-        let value = &mut self.main[position.side_to_move() as usize][mv.from().index()][mv.to().index()];
-        nudge(value, bonus * params.main_history_16ths / 16, HISTORY_LIMIT);
+        self.reward_quiet(params, (position.side_to_move(), mv, slot), context, bonus);
+    }
+
+    #[inline(always)]
+    pub fn reward_main(&mut self, params: &Params, side: Color, mv: Move, bonus: i32) {
+        let bonus = bonus * params.main_history_16ths / 16;
+        nudge(&mut self.main[side as usize][mv.from().index()][mv.to().index()], bonus, HISTORY_LIMIT);
+    }
+
+    #[inline(always)]
+    pub fn reward_quiet(
+        &mut self,
+        params: &Params,
+        (side, mv, slot): (Color, Move, usize),
+        context: Context,
+        bonus: i32,
+    ) {
+        self.reward_main(params, side, mv, bonus);
         for (earlier, share) in context.into_iter().zip([2, 2, 1]) {
             if earlier != NO_SLOT {
                 let bonus = bonus * params.continuation_history_16ths * share / 32;

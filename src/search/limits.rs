@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use crate::board::Move;
 
+const MAX_DEPTH: u32 = 120;
+
 /// The time that the side to move has left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Clock {
@@ -45,7 +47,8 @@ impl Limits {
         Self { nodes: Some(nodes), ..self }
     }
 
-    /// Ends on finding a mate in at most this many moves.
+    /// Ends on finding a mate in at most this many moves. With no other limit, it gives up at a depth of
+    /// four times that, plus 20.
     pub fn mate(self, moves: u32) -> Self {
         Self { mate: Some(moves), ..self }
     }
@@ -82,7 +85,19 @@ impl Limits {
 
     /// Whether the search ends without being stopped, once it is not pondering.
     pub(crate) fn has_limit(&self) -> bool {
-        let counts = self.depth.is_some() || self.nodes.is_some() || self.mate.is_some();
-        !self.infinite && (counts || self.move_time.is_some() || self.clock.is_some())
+        !self.infinite && (self.depth.is_some() || self.mate.is_some() || self.has_budget())
+    }
+
+    pub(crate) fn last_depth(&self) -> u32 {
+        // Reductions can hide a mate until the depth is several times its length.
+        let for_mate = self
+            .mate
+            .filter(|_| !self.infinite && !self.has_budget())
+            .map(|moves| 4 * moves.min(MAX_DEPTH) + 20);
+        self.depth.or(for_mate).unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH)
+    }
+
+    fn has_budget(&self) -> bool {
+        self.nodes.is_some() || self.move_time.is_some() || self.clock.is_some()
     }
 }

@@ -1,6 +1,7 @@
 //! The tree search.
 
 mod history;
+mod learning;
 mod limits;
 mod move_loop;
 mod node;

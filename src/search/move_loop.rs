@@ -1,4 +1,4 @@
-//! Searching a node's moves: which to skip, which to extend or reduce, and what to learn from them.
+//! Searching a node's moves: which to skip, and which to extend or reduce.
 
 use arrayvec::ArrayVec;
 
@@ -46,13 +46,14 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let mut picker = Picker::all(node.entry.mv, self.frame(ply).killer, self.context(ply));
         let (mut best, mut best_move, mut number) = (-INFINITE, None, 0);
         let mut failures = ArrayVec::<Move, 32>::new();
-        while let Some(mv) = picker.next(self.isa, position, self.histories) {
+        while let Some(mv) = picker.next(self.isa, position, self.histories, &self.params) {
             if Some(mv) == excluded || !position.allows(mv) {
                 continue;
             }
             number += 1;
             let candidate = self.candidate(node, mv, number);
             // Nothing is skipped until a move is known not to lose, so a loss is always proven.
+
             if !score::is_loss(best) && self.is_hopeless(node, candidate, alpha, &mut picker) {
                 continue;
             }
@@ -81,8 +82,10 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             // A side with no legal move loses, in check or not, so there is no stalemate score.
             return (if excluded.is_some() { alpha } else { score::mated_at(ply) }, None);
         }
-        if let Some(mv) = best_move {
-            self.learn_from(node, mv, &failures);
+        match best_move {
+            Some(mv) => self.learn_from_best(node, mv, &failures),
+            None if excluded.is_none() => self.learn_from_fail_low(node),
+            None => {}
         }
         (best, best_move)
     }
@@ -99,7 +102,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         Candidate { mv, number, is_capture, gives_check: position.gives_check(mv), history }
     }
 
-    /// Late move, history, futility and exchange pruning.
+    /// Late move, futility and exchange pruning.
     #[inline(always)]
     fn is_hopeless(&self, node: &Node<'_>, candidate: Candidate, alpha: i32, picker: &mut Picker) -> bool {
         let (depth, params) = (node.query.depth, &self.params);
@@ -107,18 +110,20 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         if depth <= params.late_move_max_depth && candidate.number >= patience {
             picker.skip_quiets();
         }
-        let affordable_loss = if candidate.is_capture || candidate.gives_check {
+        let affordable_loss = if candidate.gives_check {
+            params.exchange_check_margin * depth
+        } else if candidate.is_capture {
             params.exchange_capture_margin * depth
         } else {
             let reduction = self.base_reduction(depth, candidate) / 1024;
             let reduced = (depth - 1 - reduction).max(0);
-            if depth <= params.history_prune_max_depth
-                && candidate.history < -params.history_prune_margin * depth
-            {
-                return true;
-            }
+
+            // No static value comes near a mate, so it cannot say which move would be a shorter one.
             let hope = params.futility_base + params.futility_margin * reduced;
-            if reduced < params.futility_max_depth && node.eval.is_some_and(|eval| eval + hope <= alpha) {
+            if reduced < params.futility_max_depth
+                && !score::is_win(alpha)
+                && node.eval.is_some_and(|eval| eval + hope <= alpha)
+            {
                 return true;
             }
             params.exchange_quiet_margin * reduced * reduced
@@ -168,7 +173,9 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let mut score = INFINITE;
         if depth >= self.params.reduce_min_depth && candidate.number > 1 + i32::from(ply == 0) {
             let reduced = (full - self.reduction::<PV>(node, candidate)).min(full).max(1);
+
             score = -self.search::<false>(&child, probe(reduced, true));
+
             if score > alpha && reduced < full {
                 full += i32::from(score > alpha + self.params.research_deeper_margin + 2 * full);
                 score = -self.search::<false>(&child, probe(full, !cut));
@@ -203,27 +210,8 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             + params.reduce_cut_node * i32::from(node.query.cut)
             + params.reduce_not_improving * i32::from(!node.improving)
             + params.reduce_hash_capture * i32::from(hash_captures & !candidate.is_capture)
-            - params.reduce_capture * i32::from(candidate.is_capture)
             - params.reduce_check * i32::from(candidate.gives_check)
             - params.reduce_was_pv * i32::from(node.was_pv);
         reduction / 1024
-    }
-
-    /// Rewards the best move, and marks down those that were tried in vain.
-    #[inline(always)]
-    fn learn_from(&mut self, node: &Node<'_>, best: Move, failures: &[Move]) {
-        let (Query { depth, ply, .. }, position, params) = (node.query, node.position, &self.params);
-        let bonus = (params.history_bonus_per_depth * depth - params.history_bonus_offset)
-            .min(params.history_bonus_max);
-        let (context, is_quiet) = (self.context(ply), !position.is_capture(best));
-        self.histories.reward(params, position, best, context, bonus);
-        for &mv in failures {
-            if is_quiet || position.is_capture(mv) {
-                self.histories.reward(params, position, mv, context, -bonus);
-            }
-        }
-        if is_quiet && params.killers > 0 {
-            self.frame(ply).killer = Some(best);
-        }
     }
 }

@@ -81,11 +81,11 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         }
 
         let mut node = self.prepare::<PV>(position, query, entry);
-        if !PV
-            && query.excluded.is_none()
-            && let Some(score) = self.prune_node(&node)
-        {
-            return score;
+        if query.excluded.is_none() {
+            self.learn_from_swing(&node);
+            if !PV && let Some(score) = self.prune_node(&node) {
+                return score;
+            }
         }
         // With no move from the table, ordering is poor. A shallower search finds one for next time.
         if (PV || query.cut) && entry.mv.is_none() && query.depth >= self.params.shallow_start_min_depth {
@@ -144,6 +144,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         }
         self.frame(ply).eval = node.eval;
         self.frame(ply + 1).killer = None;
+
         node
     }
 

@@ -30,18 +30,18 @@ macro_rules! params {
 
 params! {
     aspiration_min_depth = 4,
-    aspiration_window = 16,
+    aspiration_window = 11,
 
     shallow_start_min_depth = 4,
 
     reverse_futility_max_depth = 9,
-    reverse_futility_margin = 60,
-    reverse_futility_improving = 50,
+    reverse_futility_margin = 50,
+    reverse_futility_improving = 42,
 
     razor_max_depth = 4,
     razor_margin = 220,
 
-    null_min_depth = 3,
+    null_min_depth = 2,
     null_reduction = 4096,
     null_reduction_per_depth = 300,
     null_reduction_per_margin = 6,
@@ -52,28 +52,25 @@ params! {
     probcut_reduction = 4,
 
     late_move_max_depth = 12,
-    late_move_base = 4,
+    late_move_base = 8,
 
     futility_max_depth = 8,
-    futility_base = 70,
-    futility_margin = 70,
-
-    history_prune_max_depth = 4,
-    history_prune_margin = 3500,
+    futility_base = 100,
+    futility_margin = 80,
 
     exchange_max_depth = 10,
     exchange_quiet_margin = 20,
-    exchange_capture_margin = 110,
+    exchange_capture_margin = 220,
+    exchange_check_margin = 500,
 
     singular_min_depth = 6,
     singular_margin_16ths = 16,
     singular_double_margin = 14,
 
     reduce_min_depth = 2,
-    reduce_base = 900,
+    reduce_base = 600,
     reduce_log_product = 440,
-    reduce_capture = 1000,
-    reduce_cut_node = 1400,
+    reduce_cut_node = 1600,
     reduce_not_improving = 700,
     reduce_was_pv = 1000,
     reduce_check = 1000,
@@ -82,19 +79,24 @@ params! {
     research_deeper_margin = 45,
 
     quiescence_futility_margin = 130,
-    quiescence_exchange_margin = 30,
+    quiescence_exchange_margin = 90,
 
     killers = 1,
-    history_bonus_per_depth = 260,
+    check_order_bonus = 9000,
+
+    history_bonus_per_depth = 450,
     history_bonus_offset = 120,
-    history_bonus_max = 2200,
+    history_bonus_max = 2800,
+    fail_low_bonus_16ths = 8,
+    swing_bonus_per_centipawn = 12,
+    swing_bonus_max = 1200,
     main_history_16ths = 16,
     capture_history_16ths = 16,
     continuation_history_16ths = 16,
-    correction_1024ths = 10,
+    correction_1024ths = 8,
 
     fade_from_ply = 20,
-    fade_1024ths_per_ply = 6,
+    fade_1024ths_per_ply = 4,
 
     time_horizon = 26,
     time_hard_multiple = 5,

@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 
+use super::Params;
 use super::history::{Context, Histories};
 use crate::board::{MAX_MOVES, Move, Position};
 use crate::simd::Isa;
@@ -29,6 +30,7 @@ pub struct Picker {
     /// Whether captures are sorted into good and bad by the exchange.
     defer_bad_captures: bool,
     skip_quiets: bool,
+
     /// The score above the move's bits, so that the greatest is the best.
     listed: ArrayVec<i32, MAX_MOVES>,
     bad_captures: ArrayVec<Move, MAX_CAPTURES>,
@@ -45,6 +47,7 @@ impl Picker {
             context,
             defer_bad_captures: true,
             skip_quiets: false,
+
             listed: ArrayVec::new(),
             bad_captures: ArrayVec::new(),
             next_bad_capture: 0,
@@ -65,15 +68,21 @@ impl Picker {
     }
 
     #[inline(always)]
-    pub fn next(&mut self, isa: impl Isa, position: &Position, histories: &Histories) -> Option<Move> {
+    pub fn next(
+        &mut self,
+        isa: impl Isa,
+        position: &Position,
+        histories: &Histories,
+        params: &Params,
+    ) -> Option<Move> {
         isa.run(
             #[inline(always)]
-            || self.advance(position, histories),
+            || self.advance(position, histories, params),
         )
     }
 
     #[inline(always)]
-    fn advance(&mut self, position: &Position, histories: &Histories) -> Option<Move> {
+    fn advance(&mut self, position: &Position, histories: &Histories, params: &Params) -> Option<Move> {
         if self.stage == Stage::Hash {
             self.stage = Stage::ListCaptures;
             if let Some(mv) = self.hash_move
@@ -112,7 +121,7 @@ impl Picker {
         }
         if self.stage == Stage::ListQuiets {
             self.stage = Stage::Quiets;
-            self.list_quiets(position, histories);
+            self.list_quiets(position, histories, params);
         }
         if self.stage == Stage::Quiets {
             while let Some((mv, _)) = self.take_best() {
@@ -144,14 +153,17 @@ impl Picker {
     }
 
     #[inline(always)]
-    fn list_quiets(&mut self, position: &Position, histories: &Histories) {
+    fn list_quiets(&mut self, position: &Position, histories: &Histories, params: &Params) {
+        let checking_squares = position.checking_squares();
         position.targets(
             !position.occupied(),
             #[inline(always)]
             |from, targets| {
+                let checks = checking_squares[position.occupant(from).kind() as usize];
                 for to in targets {
-                    let mv = Move::new(from, to);
-                    self.list(mv, histories.quiet(position, mv, self.context) >> 2);
+                    let (mv, bonus) =
+                        (Move::new(from, to), params.check_order_bonus * i32::from(checks.has(to)));
+                    self.list(mv, (histories.quiet(position, mv, self.context) + bonus) >> 2);
                 }
             },
         );

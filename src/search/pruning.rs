@@ -55,11 +55,9 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
     /// Still above beta after a pass. A side with no chariot, cannon or horse is too often in zugzwang.
     #[inline(always)]
     fn null_move(&mut self, node: &Node<'_>, guess: i32) -> Option<i32> {
-        let (Query { beta, depth, ply, cut, .. }, position, params) =
-            (node.query, node.position, &self.params);
+        let (Query { beta, depth, ply, .. }, position, params) = (node.query, node.position, &self.params);
         if depth < params.null_min_depth
             || guess < beta
-            || !cut
             || ply < self.null_from_ply
             || self.frame_before(ply, 1).slot == NO_SLOT
             || (position.majors() & position.of_color(position.side_to_move())).is_empty()
@@ -72,6 +70,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let mut passed = position.clone();
         passed.pass();
         self.frame(ply).slot = NO_SLOT;
+        self.frame(ply).quiet_move = None;
         self.trail.push(&passed, None);
         let score = -self.search::<false>(&passed, Query::zero_window(1 - beta, reduced, ply + 1, false));
         self.trail.pop();
@@ -102,7 +101,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let reduced = depth - self.params.probcut_reduction;
         let mut picker = Picker::all(node.entry.mv, None, self.context(ply));
         picker.only_captures(position);
-        while let Some(mv) = picker.next(self.isa, position, self.histories) {
+        while let Some(mv) = picker.next(self.isa, position, self.histories, &self.params) {
             if !position.exchange_gains(mv, raised - eval) || !position.allows(mv) {
                 continue;
             }

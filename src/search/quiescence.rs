@@ -47,7 +47,8 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
                 if entry.eval.is_none() {
                     self.table.store(position.key(), ply, Entry { depth: -1, ..found });
                 }
-                return best;
+                // A static value is only a guess, so half of its lead over beta is claimed.
+                return if score::is_decisive(beta) { best } else { (best + beta) / 2 };
             }
             alpha = alpha.max(best);
         }
@@ -56,13 +57,15 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         if !position.in_check() {
             picker.only_captures(position);
         }
-        while let Some(mv) = picker.next(self.isa, position, self.histories) {
+        while let Some(mv) = picker.next(self.isa, position, self.histories, &self.params) {
             if !position.allows(mv) {
                 continue;
             }
+
             let gives_check = position.gives_check(mv);
             if !score::is_loss(best) {
                 let Some(victim) = position.piece_at(mv.to()) else { continue };
+
                 if let Some(hope) = hope.map(|hope| hope + victim.kind().value())
                     && hope <= alpha
                     && !gives_check

@@ -14,7 +14,6 @@ use crate::board::Move;
 use crate::eval::Evaluator;
 use crate::simd::Isa;
 
-const MAX_DEPTH: u32 = 120;
 /// No limit cuts the first iteration short before this many nodes, so that the move is never a blind one.
 const GRACE_NODES: u64 = 4096;
 
@@ -29,17 +28,16 @@ struct RootMove {
     nodes: u64,
 }
 
-impl RootMove {
-    fn to_line(&self, index: usize) -> Line {
-        Line {
-            rank: index as u32 + 1,
-            depth: self.depth as u32,
-            selective_depth: self.selective_depth as u32,
-            score: Score::from_search(self.score),
-            bound: self.bound,
-            moves: self.line.clone(),
-        }
-    }
+/// A stop can leave moves unsearched. They have no line, but the first must serve as the move to play.
+fn lines(moves: &[RootMove]) -> impl Iterator<Item = Line> {
+    (1..).zip(moves).filter(|(rank, root)| *rank == 1 || root.depth > 0).map(|(rank, root)| Line {
+        rank,
+        depth: root.depth as u32,
+        selective_depth: root.selective_depth as u32,
+        score: Score::from_search(root.score),
+        bound: root.bound,
+        moves: root.line.clone(),
+    })
 }
 
 impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
@@ -55,7 +53,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             self.next_poll = GRACE_NODES;
         }
         let mut stable_iterations = 0;
-        for depth in 1..=self.job.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
+        for depth in 1..=self.job.limits.last_depth() {
             let (last_move, last_score) = (moves[0].line[0], moves[0].score);
             self.root_depth = depth as i32;
             self.deepen(&mut moves, wanted);
@@ -72,14 +70,14 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             }
         }
         self.total_nodes();
-        moves[..wanted].iter().enumerate().map(|(index, root)| root.to_line(index)).collect()
+        lines(&moves[..wanted]).collect()
     }
 
     fn root_moves(&self) -> Vec<RootMove> {
         let position = self.job.game.position();
         let hash_move = self.table.probe(position.key(), 0).and_then(|entry| entry.mv);
         let mut picker = Picker::all(hash_move, None, self.context(0));
-        std::iter::from_fn(|| picker.next(self.isa, position, self.histories))
+        std::iter::from_fn(|| picker.next(self.isa, position, self.histories, &self.params))
             .filter(|&mv| position.allows(mv))
             .filter(|mv| self.job.limits.only_moves.as_ref().is_none_or(|only| only.contains(mv)))
             .map(|mv| RootMove {
@@ -106,16 +104,11 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             moves[..=index].sort_by_key(|root| Reverse(root.score));
         }
         let (position, best) = (self.job.game.position(), &moves[0]);
+        let eval = self.table.probe(position.key(), 0).and_then(|entry| entry.eval);
         // With moves left out, the best of the rest says nothing about the position's value.
         let bound = self.job.limits.only_moves.is_none().then_some(Bound::Exact);
-        let entry = Entry {
-            mv: Some(best.line[0]),
-            score: best.score,
-            bound,
-            eval: None,
-            depth: best.depth,
-            was_pv: true,
-        };
+        let entry =
+            Entry { mv: Some(best.line[0]), score: best.score, bound, eval, depth: best.depth, was_pv: true };
         self.table.store(position.key(), 0, entry);
     }
 
@@ -127,12 +120,18 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         if depth >= self.params.aspiration_min_depth && !score::is_decisive(last) {
             (alpha, beta) = (last - margin, last + margin);
         }
+        let is_own_mate = |score| score > 0 && score::is_mate(score);
+        if is_own_mate(last) {
+            // Only a mate at least as short is of interest now.
+            alpha = last - 1;
+        }
         loop {
             let query = Query { alpha, beta, depth, ply: 0, cut: false, excluded: None };
             let score = self.search_root(moves, query);
-            if self.stopped || (alpha < score && score < beta) {
+            if self.stopped || (alpha < score && (score < beta || is_own_mate(score))) {
                 return;
             }
+
             if score::is_decisive(score) {
                 (alpha, beta, depth) = (-INFINITE, INFINITE, self.root_depth);
             } else if score <= alpha {
@@ -182,8 +181,8 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         };
         let (nodes, elapsed, hash_permille) =
             (self.total_nodes(), self.job.started.elapsed(), self.table.permille_full());
-        for (index, root) in moves.iter().enumerate().filter(|(_, root)| root.depth > 0) {
-            reporter(&Progress { line: root.to_line(index), nodes, elapsed, hash_permille });
+        for line in lines(moves) {
+            reporter(&Progress { line, nodes, elapsed, hash_permille });
         }
     }
 

@@ -13,8 +13,9 @@ use crate::eval::{Evaluator, MAX_PLY, MAX_VALUE};
 use crate::rules::{Rules, Trail};
 use crate::simd::Isa;
 
-/// Nodes between looks at the clock and the signals: well under a millisecond.
-const POLL_NODES: u64 = 512;
+/// Nodes between looks at the clock and the signals. They are few, since at first each may fault in a
+/// huge page of the hash table.
+const POLL_NODES: u64 = 128;
 /// Frames before the root's, so that looking back needs no test.
 const FRAMES_BEFORE_ROOT: usize = 4;
 
@@ -25,6 +26,8 @@ pub struct Frame {
     pub eval: Option<i32>,
     /// The slot of the move being searched.
     pub slot: usize,
+    /// That move, if it is quiet.
+    pub quiet_move: Option<Move>,
     pub killer: Option<Move>,
 }
 
@@ -56,6 +59,7 @@ pub struct Searcher<'a, I, E> {
     pub next_poll: u64,
     pub stopped: bool,
     pub root_depth: i32,
+
     pub selective_depth: usize,
     /// While a null move is being verified, none is tried before this ply.
     pub null_from_ply: usize,
@@ -81,7 +85,7 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
             table: job.table,
             rules: job.game.rules(),
             trail: job.game.trail().clone(),
-            frames: [Frame { eval: None, slot: NO_SLOT, killer: None }; _],
+            frames: [Frame { eval: None, slot: NO_SLOT, quiet_move: None, killer: None }; _],
             lines,
             timer: None,
             pacer: Pacer::new(job),
@@ -90,6 +94,7 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
             next_poll: 0,
             stopped: false,
             root_depth: 0,
+
             selective_depth: 0,
             null_from_ply: 0,
         }
@@ -125,7 +130,9 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
         self.frame(ply).slot = history::slot_of(position, mv);
         self.evaluator.push(position, mv);
         child.make(mv, gives_check);
-        self.trail.push(child, (!position.is_capture(mv)).then_some(mv));
+        let quiet_move = (!position.is_capture(mv)).then_some(mv);
+        self.frame(ply).quiet_move = quiet_move;
+        self.trail.push(child, quiet_move);
     }
 
     #[inline(always)]

@@ -206,3 +206,54 @@ impl Cluster {
         bytemuck::cast(self.slots[way].load(Relaxed))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::score::{LIKELY_RULE_WIN, MATE, RULE_WIN};
+
+    fn exact(score: i32, depth: i32) -> Entry {
+        Entry {
+            mv: "h2e2".parse().ok(),
+            score,
+            bound: Some(Bound::Exact),
+            eval: Some(-7),
+            depth,
+            was_pv: false,
+        }
+    }
+
+    #[test]
+    fn a_mate_is_stored_by_its_distance_from_the_position() {
+        let mut table = Table::new(1).unwrap();
+        let table = table.begin_search();
+        table.store(1, 4, exact(MATE - 9, 5));
+        let entry = table.probe(1, 2).unwrap();
+        assert_eq!((entry.score, entry.depth, entry.eval), (MATE - 7, 5, Some(-7)));
+    }
+
+    #[test]
+    fn a_verdict_on_a_repetition_keeps_its_move_and_loses_its_score() {
+        let mut table = Table::new(1).unwrap();
+        let table = table.begin_search();
+        for (key, score) in (1..).zip([RULE_WIN - 3, 3 - RULE_WIN, LIKELY_RULE_WIN - 100]) {
+            table.store(key, 0, exact(score, 5));
+            let entry = table.probe(key, 0).unwrap();
+            assert!(entry.bound.is_none() && entry.mv.is_some());
+        }
+    }
+
+    #[test]
+    fn a_full_cluster_gives_up_its_shallowest_entry_or_an_old_one() {
+        let mut table = Table::new(1).unwrap();
+        // Small keys all fall in the first cluster.
+        let kept =
+            |table: SharedTable<'_>| (1..=7).filter(|&key| table.probe(key, 0).is_some()).collect::<Vec<_>>();
+        let first = table.begin_search();
+        (1..).zip([9, 2, 8, 5]).for_each(|(key, depth)| first.store(key, 0, exact(0, depth)));
+        assert_eq!(kept(first), [1, 3, 4]);
+        let second = table.begin_search();
+        (5..8).for_each(|key| second.store(key, 0, exact(0, 3)));
+        assert_eq!(kept(second), [5, 6, 7]);
+    }
+}

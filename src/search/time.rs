@@ -88,14 +88,44 @@ fn budget(
     settings: &Settings,
     params: &Params,
 ) -> (Duration, Duration) {
-    let overhead = settings.move_overhead;
     let horizon = params.time_horizon as u32;
-    let moves = moves_to_go.map_or(horizon, |moves| moves.min(horizon));
-    let income = clock.remaining.saturating_add(clock.increment.saturating_mul(moves - 1));
-    let usable = clock.remaining.saturating_sub(overhead);
-    // A short clock would all go to the overhead of moves to come, so a little is spent regardless.
-    let target = (income.saturating_sub(overhead * (moves + 2)) / moves).max(usable / (8 * horizon));
+    let (overhead, due) = (settings.move_overhead, moves_to_go.unwrap_or(horizon));
+    // What the moves before the next top-up will lose to the overhead, beyond their increments, is set aside.
+    let reserve = overhead + overhead.saturating_sub(clock.increment).saturating_mul(due - 1);
+    // With no top-up in sight, a clock shorter than the reserve is still worth spending slowly.
+    let last_resort =
+        if moves_to_go.is_none() { clock.remaining.saturating_sub(overhead) / 8 } else { Duration::ZERO };
+    let usable = clock.remaining.saturating_sub(reserve).max(last_resort);
+    let target = (usable / due.min(horizon)).saturating_add(clock.increment.saturating_sub(overhead));
     let target = if settings.expects_pondering { target.saturating_add(target / 4) } else { target };
-    let most = if moves == 1 { usable / 5 * 4 } else { usable / 2 };
+    let most = if due == 1 { usable / 5 * 4 } else { usable / 2 };
     (target.min(most), target.saturating_mul(params.time_hard_multiple as u32).min(most))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spending_every_deadline_in_full_never_loses_the_clock() {
+        let (millis, overhead) = (Duration::from_millis, Duration::from_millis(10));
+        let settings = Settings { move_overhead: overhead, expects_pondering: true, ..Settings::default() };
+        for (base, increment, period) in
+            [(2000, 20, None), (50, 10, None), (100, 5000, None), (1000, 0, Some(40))]
+        {
+            let mut clock = Clock { remaining: millis(base), increment: millis(increment) };
+            for played in 0..500 {
+                let moves_to_go = period.map(|period| period - played % period);
+                let (target, deadline) = budget(clock, moves_to_go, &settings, &Params::default());
+                assert!(
+                    target <= deadline && deadline + overhead <= clock.remaining,
+                    "{clock:?} at move {played}"
+                );
+                clock.remaining = clock.remaining - deadline - overhead + clock.increment;
+                if moves_to_go == Some(1) {
+                    clock.remaining += millis(base);
+                }
+            }
+        }
+    }
 }

@@ -1,0 +1,59 @@
+//! What a node teaches the histories about moves.
+
+use super::node::{Node, Query};
+use super::searcher::{Frame, Searcher};
+use crate::board::Move;
+use crate::eval::Evaluator;
+use crate::simd::Isa;
+
+impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
+    /// Rewards the best move, and marks down those that were tried in vain.
+    #[inline(always)]
+    pub fn learn_from_best(&mut self, node: &Node<'_>, best: Move, failures: &[Move]) {
+        let (Query { depth, ply, .. }, position, params) = (node.query, node.position, &self.params);
+        let (bonus, context, is_quiet) = (self.bonus(depth), self.context(ply), !position.is_capture(best));
+        self.histories.reward(params, position, best, context, bonus);
+        for &mv in failures {
+            if is_quiet || position.is_capture(mv) {
+                self.histories.reward(params, position, mv, context, -bonus);
+            }
+        }
+        if is_quiet && params.killers > 0 {
+            self.frame(ply).killer = Some(best);
+        }
+    }
+
+    /// No move here was good enough, which speaks for the quiet move that led here.
+    #[inline(always)]
+    pub fn learn_from_fail_low(&mut self, node: &Node<'_>) {
+        let Query { depth, ply, .. } = node.query;
+        if let Frame { quiet_move: Some(mv), slot, .. } = *self.frame_before(ply, 1) {
+            let (bonus, context) =
+                (self.bonus(depth) * self.params.fail_low_bonus_16ths / 16, self.context(ply - 1));
+            self.histories.reward_quiet(
+                &self.params,
+                (!node.position.side_to_move(), mv, slot),
+                context,
+                bonus,
+            );
+        }
+    }
+
+    /// Credits the quiet move that led here with its change to the static value.
+    #[inline(always)]
+    pub fn learn_from_swing(&mut self, node: &Node<'_>) {
+        if let Frame { quiet_move: Some(mv), eval: Some(before), .. } = *self.frame_before(node.query.ply, 1)
+            && let Some(after) = node.eval
+        {
+            let most = self.params.swing_bonus_max;
+            let bonus = ((-after - before) * self.params.swing_bonus_per_centipawn).min(most).max(-most);
+            self.histories.reward_main(&self.params, !node.position.side_to_move(), mv, bonus);
+        }
+    }
+
+    #[inline(always)]
+    fn bonus(&self, depth: i32) -> i32 {
+        let params = &self.params;
+        (params.history_bonus_per_depth * depth - params.history_bonus_offset).min(params.history_bonus_max)
+    }
+}
