@@ -158,8 +158,8 @@ mod tests {
         let record =
             Record { game, scores, winner: Some(Color::Red), ending: crate::arena::Ending::Adjudicated };
         let labels: Vec<_> = samples_of(&record).iter().map(|sample| sample.centipawns).collect();
-        // Black is in check at the fourth ply. The first label is 0.5 + 0.5 × 0.88⁴ = 0.8 points.
-        assert_eq!(labels, [277, -332]);
+        // The first label is 0.5 + 0.5 × 0.88⁴ = 0.8 points.
+        assert_eq!(labels, [277, -332, -550]);
     }
 
     #[test]

@@ -16,6 +16,7 @@ mod survey;
 mod train;
 
 use std::num::NonZero;
+use std::process::ExitCode;
 use std::str::FromStr;
 
 use clap::{Parser, Subcommand};
@@ -51,8 +52,17 @@ fn parse<T: FromStr<Err = anyhow::Error>>(text: &str) -> Result<T, String> {
     text.parse().map_err(|error| format!("{error:#}"))
 }
 
-fn main() -> anyhow::Result<()> {
-    let lab = Lab::parse();
+fn main() -> ExitCode {
+    match run(&Lab::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(lab: &Lab) -> anyhow::Result<()> {
     let threads = lab.threads.or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
     match &lab.command {
         Command::Learn(args) => learn::command(args, threads),
