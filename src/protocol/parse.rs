@@ -4,9 +4,9 @@ use super::Input;
 use crate::error::{Result, quoted, refuse};
 use crate::rules::Game;
 
-/// Drops the blanks, byte-order marks and end-of-file marks around a line.
+/// Drops the blanks, byte-order marks, NULs and end-of-file marks around a line.
 pub fn tidy(line: &str) -> &str {
-    line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == '\u{1a}')
+    line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\u{1a}' | '\u{feff}'))
 }
 
 pub fn first_word(text: &str) -> (&str, &str) {

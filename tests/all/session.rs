@@ -88,7 +88,9 @@ fn mangled_lines_never_panic_and_every_go_is_answered() {
     for _ in 0..1500 {
         let template = rng.choice(templates).unwrap();
         let line = mangled(&mut rng, template.as_bytes(), b"019 -/aez\0\xff\xe4");
-        searches += usize::from(line.trim_ascii().split(|&byte| byte == b' ').next() == Some(b"go"));
+        let text = String::from_utf8_lossy(&line).into_owned();
+        let first_word = text.trim_matches([' ', '\0']).split(' ').next();
+        searches += usize::from(first_word == Some("go"));
         let _ = chat.session.send(line);
         chat.session.send("stop").unwrap();
     }
