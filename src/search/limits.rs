@@ -48,7 +48,7 @@ impl Limits {
     }
 
     /// Ends on finding a mate in at most this many moves. With no other limit, it gives up at a depth of
-    /// four times that, plus 20.
+    /// six times that, plus 6.
     pub fn mate(self, moves: u32) -> Self {
         Self { mate: Some(moves), ..self }
     }
@@ -93,7 +93,7 @@ impl Limits {
         let for_mate = self
             .mate
             .filter(|_| !self.infinite && !self.has_budget())
-            .map(|moves| 4 * moves.min(MAX_DEPTH) + 20);
+            .map(|moves| 6 * moves.min(MAX_DEPTH) + 6);
         self.depth.or(for_mate).unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH)
     }
 

@@ -33,7 +33,7 @@ pub struct Settings {
     #[arg(long, default_value_t = 1_000_000)]
     pub positions: usize,
     /// Nodes a move; the iteration that passes them is finished
-    #[arg(long, default_value_t = 600)]
+    #[arg(long, default_value_t = 800)]
     pub nodes: u32,
 }
 
