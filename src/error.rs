@@ -24,6 +24,8 @@ pub enum ErrorKind {
     OutOfResources,
     /// The engine is searching.
     Busy,
+    /// The engine has been closed.
+    Closed,
     /// A bug in Chuhe, or a panic in a callback.
     Internal,
 }
@@ -40,6 +42,10 @@ pub(crate) type Result<T> = std::result::Result<T, Error>;
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self { kind, message: message.into() }
+    }
+
+    pub(crate) fn no_memory(purpose: &str) -> Self {
+        Self::new(ErrorKind::OutOfResources, format!("cannot allocate memory for {purpose}"))
     }
 
     /// Says where the failure happened, ahead of its cause.

@@ -56,9 +56,12 @@ mod simd;
 pub mod internals;
 
 pub use board::{Color, Move, Piece, PieceKind, Position, Square};
-pub use engine::{Engine, Search};
+pub use engine::{Engine, Listener, OptionInfo, OptionKind, Search};
 pub use error::{Error, ErrorKind};
 pub use eval::nnue::Net;
 pub use protocol::{Host, Session};
 pub use rules::{Game, Outcome, Reason};
-pub use search::{Bound, Limits, Line, Progress, Score, SearchResult};
+pub use search::{Bound, Chances, Limits, Line, Progress, Score, SearchResult};
+
+/// The library's version, such as `0.1.0`.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");

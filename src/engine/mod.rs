@@ -1,52 +1,40 @@
 //! `Engine`: options, a hash table and threads around the search.
 
 pub mod bench;
+mod custody;
+mod handle;
+mod listing;
 pub mod options;
 mod state;
 
 use std::fmt;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, mpsc};
-use std::thread::JoinHandle;
+use std::sync::Arc;
 use std::time::Instant;
 
+use custody::Custody;
+pub use custody::{guarded, join, spawn_thread};
+pub use handle::{Listener, Search};
+use handle::{Mailbox, ProgressOnly};
+pub use listing::{OptionInfo, OptionKind};
 use parking_lot::Mutex;
 pub use state::State;
 
 use crate::board::Position;
-use crate::error::{Error, ErrorKind, Result, refuse};
-use crate::eval::nnue::Net;
+use crate::error::Result;
+use crate::eval::nnue::{Net, NetPool};
 use crate::rules::Game;
-use crate::search::{self, Limits, Progress, SearchResult, Signals};
+use crate::search::{Limits, Progress, SearchResult, Signals};
 
 /// A searcher with its own options, net and hash table. A process may hold many.
 ///
 /// Any thread may call any method. Searches run on the engine's own threads, which exist only while it
 /// searches. Dropping it stops the search and waits for them.
+///
+/// While it searches, calls that would change it are refused. Once the search has been told to stop, they
+/// wait for it instead.
 pub struct Engine {
-    slot: Arc<Mutex<Slot>>,
-    thread: Mutex<Option<JoinHandle<()>>>,
-}
-
-struct Slot {
-    /// Away while a task runs.
-    state: Option<Box<State>>,
-    /// Those of the latest task.
-    signals: Arc<Signals>,
-}
-
-/// A search that runs in the background. Dropping this leaves it running.
-#[derive(Debug)]
-pub struct Search(mpsc::Receiver<Result<SearchResult>>);
-
-impl Search {
-    /// Blocks until the search ends, and returns what it found. The progress callback must not call this.
-    ///
-    /// # Errors
-    /// If the progress callback panicked.
-    pub fn wait(self) -> Result<SearchResult> {
-        self.0.recv().unwrap_or_else(|_| refuse!(Internal, "the search ended without a result"))
-    }
+    custody: Arc<Custody>,
+    nets: NetPool,
 }
 
 impl Engine {
@@ -55,8 +43,25 @@ impl Engine {
     /// # Errors
     /// If memory is short.
     pub fn new() -> Result<Self> {
-        let slot = Slot { state: Some(Box::new(State::new()?)), signals: Arc::default() };
-        Ok(Self { slot: Arc::new(Mutex::new(slot)), thread: Mutex::new(None) })
+        Self::with_pool(NetPool::default())
+    }
+
+    /// A new engine, as from [`Engine::new`], that pools its nets with this one and its other siblings.
+    /// Equal nets are held once among them, however each was loaded. They share nothing else.
+    ///
+    /// # Errors
+    /// If memory is short.
+    pub fn sibling(&self) -> Result<Self> {
+        Self::with_pool(self.nets.clone())
+    }
+
+    fn with_pool(nets: NetPool) -> Result<Self> {
+        Ok(Self { custody: Custody::new(State::new(nets.clone())?), nets })
+    }
+
+    /// The options that [`Engine::set_option`] takes.
+    pub fn options() -> Vec<OptionInfo> {
+        listing::engine_options()
     }
 
     /// Sets an option by its UCI or UCCI name, in any letter case.
@@ -65,8 +70,10 @@ impl Engine {
     /// If the name is unknown, the value is not allowed or cannot take effect, or a search is running.
     pub fn set_option(&self, name: &str, value: &str) -> Result<()> {
         let option = options::find(name)?;
-        let value = option.parse(value)?;
-        self.with_state(|state| state.set(option, value))?
+        let parsed = option.parse(value)?;
+        self.with_state(|state| state.set(option, parsed))??;
+        log::debug!("{} is now {}", option.name(), crate::error::quoted(value));
+        Ok(())
     }
 
     /// Uses `net` from the next search on, and forgets what was learned with the old one.
@@ -77,6 +84,14 @@ impl Engine {
         self.with_state(|state| state.set_net(net))?
     }
 
+    /// The name of the SIMD back end in use, as the option `SIMD` has it.
+    ///
+    /// # Errors
+    /// If the engine is closed.
+    pub fn backend(&self) -> Result<&'static str> {
+        Ok(self.custody.recipe()?.backend.name())
+    }
+
     /// Forgets what earlier searches learned.
     ///
     /// # Errors
@@ -85,18 +100,28 @@ impl Engine {
         self.with_state(State::forget)
     }
 
-    /// The value of a position without any search, in centipawns for the side to move.
+    /// Gives the hash table and the threads' memory back to the system, for an app that goes to the
+    /// background. The options and the net stay, and the next search takes the memory again.
     ///
     /// # Errors
     /// If a search is running.
+    pub fn release_memory(&self) -> Result<()> {
+        self.with_state(State::release_memory)
+    }
+
+    /// The value of a position without any search, in centipawns for the side to move. A running search
+    /// does not hinder this.
+    ///
+    /// # Errors
+    /// If memory is short.
     pub fn evaluate(&self, position: &Position) -> Result<i32> {
-        self.with_state(|state| state.recipe.evaluate(position))
+        self.custody.recipe()?.evaluate(position)
     }
 
     /// Searches the game's position, and blocks until a limit is reached or another thread stops it.
     ///
     /// # Errors
-    /// If a search is already running, or no thread can be started.
+    /// If a search is already running, or memory or threads have run out.
     pub fn search(&self, game: &Game, limits: Limits) -> Result<SearchResult> {
         self.start_search(game, limits, |_| {})?.wait()
     }
@@ -109,28 +134,71 @@ impl Engine {
         &self,
         game: &Game,
         limits: Limits,
-        mut on_progress: impl FnMut(&Progress) + Send + 'static,
+        on_progress: impl FnMut(&Progress) + Send + 'static,
     ) -> Result<Search> {
-        let (game, started, (sender, receiver)) = (game.clone(), Instant::now(), mpsc::channel());
-        self.spawn(
-            move |state, signals| Ok(state.search((&game, &limits), started, signals, &mut on_progress)),
-            move |result| drop(sender.send(result)),
-        )?;
-        Ok(Search(receiver))
+        self.start_search_with(game, limits, ProgressOnly(on_progress))
+    }
+
+    /// Starts a search for a listener that may stop it, or wants to hear of its end.
+    ///
+    /// # Errors
+    /// As [`Engine::start_search`].
+    pub fn start_search_with(&self, game: &Game, limits: Limits, listener: impl Listener) -> Result<Search> {
+        let (game, started, mailbox) = (game.clone(), Instant::now(), Arc::<Mailbox>::default());
+        // Holding the listener here too keeps a failed start from dropping it under the engine's lock.
+        let listener = Arc::new(Mutex::new(Some(listener)));
+        let task = {
+            let (listener, custody) = (Arc::clone(&listener), Arc::clone(&self.custody));
+            move |state: &mut State, signals: &Signals| {
+                log::debug!("searching with {}", state.recipe.describe());
+                state.search((&game, &limits), started, signals, &mut |progress| {
+                    if let Some(listener) = listener.lock().as_mut().filter(|_| !custody.is_closed())
+                        && listener.on_progress(progress).is_break()
+                    {
+                        signals.stop();
+                    }
+                })
+            }
+        };
+        let done = {
+            let (listener, custody, mailbox) =
+                (Arc::clone(&listener), Arc::clone(&self.custody), Arc::clone(&mailbox));
+            move |result: Result<SearchResult>| {
+                mailbox.put(result.clone());
+                let heard = guarded(|| {
+                    let listener = listener.lock().take().filter(|_| !custody.is_closed());
+                    listener.into_iter().for_each(|mut listener| listener.on_finish(result.as_ref()));
+                    Ok(())
+                });
+                if let Err(error) = heard {
+                    mailbox.put(Err(error));
+                }
+                mailbox.open();
+            }
+        };
+        let (thread, signals) = self.custody.lend(task, done)?;
+        Ok(Search { mailbox, signals, thread })
     }
 
     /// Ends the running search, if any, as soon as it has a move. This does not wait.
     pub fn stop(&self) {
-        self.slot.lock().signals.stop();
+        self.custody.signals().stop();
     }
 
     /// Says that the opponent played the move being pondered: the search goes on, on the clock.
     pub fn ponder_hit(&self) {
-        self.slot.lock().signals.hit_ponder();
+        self.custody.signals().hit_ponder();
+    }
+
+    /// Does what dropping does, for an engine that others still hold. Later calls get an error.
+    ///
+    /// A running callback is waited for, unless it is the caller.
+    pub fn close(&self) {
+        self.custody.close();
     }
 
     pub(crate) fn with_state<R>(&self, work: impl FnOnce(&mut State) -> R) -> Result<R> {
-        self.slot.lock().state.as_deref_mut().map(work).ok_or_else(busy)
+        self.custody.with_state(work)
     }
 
     /// Lends the state to `task` on a new thread. The engine is free again by the time that `done` runs.
@@ -139,33 +207,13 @@ impl Engine {
         task: impl FnOnce(&mut State, &Signals) -> Result<R> + Send + 'static,
         done: impl FnOnce(Result<R>) + Send + 'static,
     ) -> Result<()> {
-        let mut slot = self.slot.lock();
-        if slot.state.is_none() {
-            return Err(busy());
-        }
-        // The state follows the thread through a channel, so that a failed start cannot lose it.
-        let (handover, home) = (mpsc::channel::<(Box<State>, Arc<Signals>)>(), Arc::clone(&self.slot));
-        let thread = spawn_thread("chuhe-search", move || {
-            let Ok((mut state, signals)) = handover.1.recv() else { return };
-            let result = guarded(|| task(&mut state, &signals));
-            home.lock().state = Some(state);
-            done(result);
-        })?;
-        slot.signals = Arc::default();
-        if let Some(state) = slot.state.take() {
-            let _ = handover.0.send((state, Arc::clone(&slot.signals)));
-        }
-        let finished = self.thread.lock().replace(thread);
-        drop(slot);
-        join(finished);
-        Ok(())
+        self.custody.lend(task, done).map(drop)
     }
 }
 
 impl Drop for Engine {
     fn drop(&mut self) {
-        self.stop();
-        join(self.thread.get_mut().take());
+        self.close();
     }
 }
 
@@ -173,30 +221,4 @@ impl fmt::Debug for Engine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Engine").finish_non_exhaustive()
     }
-}
-
-fn busy() -> Error {
-    Error::new(ErrorKind::Busy, "the engine is searching")
-}
-
-pub fn spawn_thread(name: &str, work: impl FnOnce() + Send + 'static) -> Result<JoinHandle<()>> {
-    search::thread(name)
-        .spawn(work)
-        .or_else(|cause| refuse!(OutOfResources, "cannot start a thread: {cause}"))
-}
-
-/// Waits for a thread, unless a callback has brought us here on that very thread.
-pub fn join(thread: Option<JoinHandle<()>>) {
-    if let Some(thread) = thread.filter(|thread| thread.thread().id() != std::thread::current().id()) {
-        let _ = thread.join();
-    }
-}
-
-/// Turns a panic into an error.
-pub fn guarded<R>(work: impl FnOnce() -> Result<R>) -> Result<R> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let message =
-            panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        refuse!(Internal, "a panic was caught: {}", message.unwrap_or("it has no message"))
-    })
 }

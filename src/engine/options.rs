@@ -1,4 +1,4 @@
-//! Every option, declared once. The protocols and the manual's test all read this table.
+//! Every option, declared once. The protocols, the bindings and the manual's test all read this table.
 
 use crate::error::{Result, quoted, refuse};
 use crate::simd::Backend;
@@ -20,6 +20,13 @@ pub enum Id {
     UseMillisec,
     Batch,
     Debug,
+}
+
+impl Id {
+    /// Whether only a session has the option, and no engine by itself.
+    pub fn is_of_session(self) -> bool {
+        matches!(self, Self::DebugLogFile | Self::UseMillisec | Self::Batch | Self::Debug)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -44,7 +51,6 @@ pub struct Declaration {
     /// What UCCI lists it as, if it does.
     pub ucci: Option<&'static str>,
     pub kind: Kind,
-    #[cfg_attr(not(test), expect(dead_code, reason = "the manual is checked against it"))]
     pub help: &'static str,
 }
 

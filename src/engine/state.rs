@@ -8,9 +8,11 @@ use crate::board::Position;
 use crate::error::{Result, refuse};
 use crate::eval::Evaluator;
 use crate::eval::classical::Classical;
-use crate::eval::nnue::{Net, Nnue, Output};
+use crate::eval::nnue::{Net, NetPool, Nnue, Output};
 use crate::rules::Game;
-use crate::search::{self, Job, Limits, Progress, SearchResult, Settings, Signals, Table, Worker};
+use crate::search::{
+    self, Job, Limits, Progress, SearchResult, Settings, SharedTable, Signals, Table, Worker,
+};
 use crate::simd::Backend;
 
 /// What a search thread is built from.
@@ -26,17 +28,21 @@ impl Recipe {
         Worker::new(self.use_nnue.then(|| self.net.clone()), self.backend)
     }
 
-    pub fn net_output(&self, position: &Position) -> Output {
-        Nnue::new(self.net.clone(), self.backend).output(position)
+    fn workers(&self, count: usize) -> Result<Vec<Worker>> {
+        (0..count).map(|_| self.worker()).collect()
+    }
+
+    pub fn net_output(&self, position: &Position) -> Result<Output> {
+        Ok(Nnue::new(self.net.clone(), self.backend)?.output(position))
     }
 
     /// The static value in centipawns, for the side to move.
-    pub fn evaluate(&self, position: &Position) -> i32 {
-        if self.use_nnue {
-            Nnue::new(self.net.clone(), self.backend).evaluate(position)
+    pub fn evaluate(&self, position: &Position) -> Result<i32> {
+        Ok(if self.use_nnue {
+            Nnue::new(self.net.clone(), self.backend)?.evaluate(position)
         } else {
             Classical.evaluate(position)
-        }
+        })
     }
 
     pub fn describe(&self) -> String {
@@ -47,18 +53,26 @@ impl Recipe {
 
 pub struct State {
     pub recipe: Recipe,
-    pub table: Table,
+    nets: NetPool,
+    hash_megabytes: usize,
+    threads: usize,
+    /// Like `workers`, it is absent from a release of memory until the next search.
+    table: Option<Table>,
     workers: Vec<Worker>,
     settings: Settings,
 }
 
 impl State {
-    pub fn new() -> Result<Self> {
+    pub fn new(nets: NetPool) -> Result<Self> {
         let recipe = Recipe { net: Net::built_in()?, use_nnue: true, backend: Backend::best() };
         let move_overhead = Duration::from_millis(options::DEFAULT_MOVE_OVERHEAD_MS.into());
+        let hash_megabytes = options::DEFAULT_HASH_MB as usize;
         Ok(Self {
-            table: Table::new(options::DEFAULT_HASH_MB as usize)?,
-            workers: vec![recipe.worker()?],
+            nets,
+            hash_megabytes,
+            threads: 1,
+            table: Some(Table::new(hash_megabytes)?),
+            workers: recipe.workers(1)?,
             recipe,
             settings: Settings { move_overhead, ..Settings::default() },
         })
@@ -66,11 +80,14 @@ impl State {
 
     /// Whatever can fail happens before anything changes.
     pub fn set(&mut self, option: &Declaration, value: Value<'_>) -> Result<()> {
-        let (recipe, threads) = (self.recipe.clone(), self.workers.len());
+        let (recipe, threads) = (self.recipe.clone(), self.threads);
         match (option.id, value) {
             (Id::Threads, Value::Spin(count)) if count as usize == threads => {}
             (Id::Threads, Value::Spin(count)) => self.rebuild(recipe, count as usize)?,
-            (Id::Hash, Value::Spin(megabytes)) => self.table = Table::new(megabytes as usize)?,
+            (Id::Hash, Value::Spin(megabytes)) => {
+                self.table = Some(Table::new(megabytes as usize)?);
+                self.hash_megabytes = megabytes as usize;
+            }
             (Id::ClearHash, _) => self.forget(),
             (Id::Ponder, Value::Check(on)) => self.settings.expects_pondering = on,
             (Id::MultiPv, Value::Spin(lines)) => self.settings.multi_pv = lines as usize,
@@ -92,12 +109,20 @@ impl State {
     }
 
     pub fn set_net(&mut self, net: Net) -> Result<()> {
-        self.rebuild(Recipe { net, ..self.recipe.clone() }, self.workers.len())
+        self.rebuild(Recipe { net: self.nets.share(net)?, ..self.recipe.clone() }, self.threads)
     }
 
     pub fn forget(&mut self) {
-        self.table.clear();
+        self.table.iter_mut().for_each(Table::clear);
         self.workers.iter_mut().for_each(Worker::clear);
+    }
+
+    pub fn release_memory(&mut self) {
+        (self.table, self.workers) = (None, Vec::new());
+    }
+
+    pub fn table(&mut self) -> Option<SharedTable<'_>> {
+        self.table.as_mut().map(Table::share)
     }
 
     pub fn search(
@@ -106,18 +131,21 @@ impl State {
         started: Instant,
         signals: &Signals,
         reporter: &mut dyn FnMut(&Progress),
-    ) -> SearchResult {
-        let job =
-            Job { game, limits, table: self.table.begin_search(), signals, settings: self.settings, started };
-        search::search(&mut self.workers, &job, reporter)
+    ) -> Result<SearchResult> {
+        if self.workers.is_empty() {
+            self.workers = self.recipe.workers(self.threads)?;
+        }
+        let table = self.table.take().map_or_else(|| Table::new(self.hash_megabytes), Ok)?;
+        let table = self.table.insert(table).begin_search();
+        let job = Job { game, limits, table, signals, settings: self.settings, started };
+        Ok(search::search(&mut self.workers, &job, reporter))
     }
 
     /// The table holds static values, so it cannot outlive the evaluation that gave them.
     fn rebuild(&mut self, recipe: Recipe, threads: usize) -> Result<()> {
-        self.workers = (0..threads).map(|_| recipe.worker()).collect::<Result<_>>()?;
-        self.table.clear();
-        log::debug!("{threads} threads with {}", recipe.describe());
-        self.recipe = recipe;
+        self.workers = recipe.workers(threads)?;
+        self.table.iter_mut().for_each(Table::clear);
+        (self.recipe, self.threads) = (recipe, threads);
         Ok(())
     }
 }

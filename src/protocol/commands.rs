@@ -11,7 +11,7 @@ use crate::engine::options::{self, Id, Value};
 use crate::engine::{Engine, State};
 use crate::error::{Error, Result, quoted, refuse};
 use crate::rules::{Game, can_move};
-use crate::search::{Score, SearchResult, Signals};
+use crate::search::{Progress, Score, SearchResult, Signals};
 
 /// An offered draw is declined from this many centipawns up.
 const PLAY_ON_CENTIPAWNS: i32 = 20;
@@ -210,9 +210,8 @@ impl Interpreter {
             self.game.clone(),
         );
         self.spawn(move |state, signals, send| {
-            Ok(Some(state.search((&game, &limits), started, signals, &mut |progress| {
-                send(Event::Progress(progress.clone()))
-            })))
+            let report = &mut |progress: &Progress| send(Event::Progress(progress.clone()));
+            state.search((&game, &limits), started, signals, report).map(Some)
         })?;
         Ok(Some(task))
     }

@@ -41,7 +41,7 @@ impl Interpreter {
         {
             self.output.say(&format!("{name:18} {red:6} {black:6} {:9}", red - black));
         }
-        let (net, mover) = (recipe.net_output(position), position.side_to_move());
+        let (net, mover) = (recipe.net_output(position)?, position.side_to_move());
         self.output.say(&format!(
             "nnue psqt {} positional {} sum {}",
             net.psqt,
@@ -50,7 +50,7 @@ impl Interpreter {
         ));
         self.output.say(&format!(
             "eval {} cp for {mover}, by {}",
-            recipe.evaluate(position),
+            recipe.evaluate(position)?,
             recipe.describe()
         ));
         Ok(())
@@ -59,7 +59,7 @@ impl Interpreter {
     pub(super) fn probe(&mut self, arguments: &str) -> Result<()> {
         let position = parse::game(arguments)?.position().clone();
         let entry =
-            self.engine.with_state(|state| state.table.share().probe(position.key(), 0))?.unwrap_or_default();
+            self.engine.with_state(|state| state.table()?.probe(position.key(), 0))?.unwrap_or_default();
         let mut line = String::from("pophash");
         if let Some(mv) = entry.mv.filter(|&mv| position.play(mv).is_ok()) {
             line += &format!(" bestmove {mv}");

@@ -65,14 +65,25 @@ impl Session {
         Self::with_host(Callback(on_line))
     }
 
+    /// A session over an engine that the host has set up, or made as a [sibling](Engine::sibling).
+    ///
+    /// # Errors
+    /// If no thread can be started.
+    pub fn with_engine(engine: Engine, on_line: impl FnMut(&str) + Send + 'static) -> Result<Self> {
+        Self::start(engine, Callback(on_line))
+    }
+
     /// A session for a host that also keeps a log.
     ///
     /// # Errors
     /// As [`Session::new`].
     pub fn with_host(host: impl Host) -> Result<Self> {
+        Self::start(Engine::new()?, host)
+    }
+
+    fn start(engine: Engine, host: impl Host) -> Result<Self> {
         let ((events, inbox), is_closed) = (sync_channel(CHANNEL_EVENTS), Arc::new(AtomicBool::new(false)));
-        let scheduler =
-            Scheduler::new(Engine::new()?, Output::new(host, Arc::clone(&is_closed)), events.clone());
+        let scheduler = Scheduler::new(engine, Output::new(host, Arc::clone(&is_closed)), events.clone());
         let thread = engine::spawn_thread("chuhe-session", move || scheduler.run(inbox))?;
         let (thread_id, thread) = (thread.thread().id(), Mutex::new(Some(thread)));
         Ok(Self { events, thread, thread_id, has_quit: AtomicBool::new(false), is_closed })
@@ -144,7 +155,7 @@ impl Session {
         // A failure means that the thread has ended, or is this one and has events enough to wake it.
         let _ = self.deliver(Event::EndOfInput);
         let thread = self.thread.lock().take();
-        engine::join(thread);
+        thread.into_iter().for_each(engine::join);
     }
 }
 

@@ -1,5 +1,6 @@
 //! The tree search.
 
+mod chances;
 mod history;
 mod learning;
 mod limits;
@@ -19,6 +20,7 @@ mod table;
 mod threads;
 mod time;
 
+pub use chances::Chances;
 pub use limits::Limits;
 pub use params::Params;
 pub use perft::perft;

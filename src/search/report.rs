@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Bound, Score};
+use super::{Bound, Chances, Score};
 use crate::board::Move;
 
 /// One line of play, as it stands partway through a search or at its end.
@@ -19,6 +19,8 @@ pub struct Line {
     pub score: Score,
     /// How the score relates to the true value.
     pub bound: Bound,
+    /// What the score says of the result.
+    pub chances: Chances,
     /// The expected moves, of which there is at least one.
     pub moves: Vec<Move>,
 }

@@ -9,7 +9,7 @@ use super::searcher::Searcher;
 use super::table::Entry;
 use super::threads::Reporter;
 use super::time::{Confidence, Timer};
-use super::{Line, Progress};
+use super::{Chances, Line, Progress};
 use crate::board::Move;
 use crate::eval::Evaluator;
 use crate::simd::Isa;
@@ -36,6 +36,7 @@ fn lines(moves: &[RootMove]) -> impl Iterator<Item = Line> {
         selective_depth: root.selective_depth as u32,
         score: Score::from_search(root.score),
         bound: root.bound,
+        chances: Chances::of(Score::from_search(root.score)),
         moves: root.line.clone(),
     })
 }

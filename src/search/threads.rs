@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::history::Histories;
 use super::searcher::Searcher;
 use super::{Limits, Line, Params, Progress, SearchResult, SharedTable, Signals};
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result};
 use crate::eval::classical::Classical;
 use crate::eval::nnue::{Net, Nnue};
 use crate::rules::Game;
@@ -59,14 +59,12 @@ pub struct Worker {
 impl Worker {
     /// With no net, it uses the classical evaluation.
     pub fn new(net: Option<Net>, backend: Backend) -> Result<Self> {
-        let Ok(histories) = bytemuck::try_zeroed_box() else {
-            refuse!(OutOfResources, "cannot allocate memory for a search thread");
-        };
+        let histories = bytemuck::try_zeroed_box().map_err(|()| Error::no_memory("a search thread"))?;
         Ok(Self {
             params: Params::default(),
             backend,
             histories,
-            nnue: net.map(|net| Nnue::new(net, backend)),
+            nnue: net.map(|net| Nnue::new(net, backend)).transpose()?,
         })
     }
 

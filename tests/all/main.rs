@@ -1,6 +1,7 @@
 //! Tests through the public API, in one binary so that they link once.
 
 mod backends;
+mod embedding;
 mod engine;
 mod fen;
 mod moves;

@@ -1,11 +1,12 @@
 //! The first layer's sums, brought up to date only when a value is asked for.
 
 use arrayvec::ArrayVec;
-use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
+use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::net::Head;
-use super::{FirstLayer, Net, Output, Psqt};
+use super::{FirstLayer, Net, Output, Psqt, zeroed_vec};
 use crate::board::{Bitboard, Color, Move, Piece, PieceKind, Position, Square};
+use crate::error::Result;
 use crate::eval::{Evaluator, MAX_PLY};
 use crate::simd::{Backend, Block, Simd, WithSimd};
 
@@ -42,13 +43,13 @@ struct Sums {
 }
 
 impl Sums {
-    fn zeroed(layer: &FirstLayer, count: usize) -> Self {
-        Self { blocks: vec![Block::zeroed(); count * layer.biases.len()], psqt: vec![Psqt::default(); count] }
+    fn zeroed(layer: &FirstLayer, count: usize) -> Result<Self> {
+        Ok(Self { blocks: zeroed_vec(count * layer.biases.len())?, psqt: zeroed_vec(count)? })
     }
 }
 
 impl Nnue {
-    pub fn new(net: Net, backend: Backend) -> Self {
+    pub fn new(net: Net, backend: Backend) -> Result<Self> {
         let layer = &net.weights().first;
         let views = layer.inputs.views.len();
         let nowhere = Move::new(Square::at(0), Square::at(0));
@@ -57,11 +58,11 @@ impl Nnue {
             frames: Box::new(
                 [Frame { mv: nowhere, piece: Piece::at(0), captured: None, ready: [false; 2] }; _],
             ),
-            sums: Color::BOTH.map(|_| Sums::zeroed(layer, MAX_PLY + 1)),
+            sums: [Sums::zeroed(layer, MAX_PLY + 1)?, Sums::zeroed(layer, MAX_PLY + 1)?],
             cached_sums: Sums { blocks: layer.biases.repeat(views), psqt: vec![Psqt::default(); views] },
             cached_pieces: vec![[Bitboard::EMPTY; Piece::COUNT]; views],
         };
-        Self { net, backend, state }
+        Ok(Self { net, backend, state })
     }
 
     /// The net's own answer for the position that the pushed moves lead to.
@@ -280,12 +281,12 @@ mod tests {
     fn lazy_updates_equal_sums_made_from_nothing() {
         let (net, mut rng) = (Net::built_in().unwrap(), fastrand::Rng::with_seed(1));
         for backend in Backend::available() {
-            let (mut nnue, mut path) = (Nnue::new(net.clone(), backend), vec![Position::start()]);
+            let (mut nnue, mut path) = (Nnue::new(net.clone(), backend).unwrap(), vec![Position::start()]);
             nnue.reset(&path[0]);
             for _ in 0..1500 {
                 let position = path[path.len() - 1].clone();
                 if rng.u8(..3) == 0 {
-                    let fresh = Nnue::new(net.clone(), Backend::best()).output(&position);
+                    let fresh = Nnue::new(net.clone(), Backend::best()).unwrap().output(&position);
                     assert_eq!(nnue.output(&position), fresh, "{position} on {}", backend.name());
                 }
                 let mut moves = position.legal_moves();

@@ -9,6 +9,7 @@ pub type View = [[u16; Square::COUNT]; Piece::COUNT];
 /// The bucket for a king on d0, e0, d1, e1, d2 and e2 of its own view.
 pub type KingBuckets = [u8; 6];
 
+#[derive(PartialEq, Eq)]
 pub struct Inputs {
     pub views: Vec<View>,
     /// By the square of the viewer's king, which also tells its colour.

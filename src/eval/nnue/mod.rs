@@ -8,13 +8,16 @@ mod inputs;
 mod net;
 pub mod own;
 mod pikafish;
+mod pool;
 
 pub use accumulator::Nnue;
 pub use inputs::Inputs;
 pub use net::Net;
+pub use pool::NetPool;
 
 use std::borrow::Cow;
 
+use crate::error::{Error, Result};
 use crate::simd::Block;
 
 /// Heads, and piece-square columns, to choose from by the material left.
@@ -30,6 +33,11 @@ pub struct FirstLayer {
     /// One row as long as the biases for each input.
     pub weights: Cow<'static, [Block]>,
     pub psqt: Cow<'static, [Psqt]>,
+}
+
+/// For arrays so large that an allocation may well fail.
+fn zeroed_vec<T: bytemuck::Zeroable>(count: usize) -> Result<Vec<T>> {
+    bytemuck::try_zeroed_vec(count).map_err(|()| Error::no_memory("the net"))
 }
 
 /// A net's answer for the side to move, in the net's own units.

@@ -6,6 +6,8 @@ use std::io::{Cursor, Read};
 use std::path::Path;
 use std::sync::Arc;
 
+use bytemuck::cast_slice;
+
 use super::{FirstLayer, own, pikafish};
 use crate::error::{Error, ErrorKind, Result, quoted, refuse};
 
@@ -25,7 +27,7 @@ static BUILT_IN: &Aligned<[u8]> = &Aligned(*include_bytes!("../../../nets/chuhe.
 
 /// The weights of an evaluation net. They never change, and clones share them, so many engines can use one.
 #[derive(Clone)]
-pub struct Net(Arc<Weights>);
+pub struct Net(pub(super) Arc<Weights>);
 
 pub(super) struct Weights {
     pub first: FirstLayer,
@@ -36,6 +38,26 @@ pub(super) struct Weights {
 pub(super) enum Head {
     Own(own::Head),
     Pikafish(pikafish::Head),
+}
+
+impl Weights {
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.first.inputs == other.first.inputs && self.arrays() == other.arrays()
+    }
+
+    fn arrays(&self) -> [&[u8]; 5] {
+        let ([head_weights, head_biases], first) = match &self.head {
+            Head::Own(head) => (head.arrays(), &self.first),
+            Head::Pikafish(head) => (head.arrays(), &self.first),
+        };
+        [
+            head_biases,
+            head_weights,
+            cast_slice(&first.biases),
+            cast_slice(&first.psqt),
+            cast_slice(&first.weights),
+        ]
+    }
 }
 
 impl Net {
@@ -63,7 +85,9 @@ impl Net {
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         read_file(path)
-            .map_err(|error| Error::new(ErrorKind::Io, format!("cannot read the net: {error}")))
+            .map_err(|cause| {
+                unread(cause, |cause| Error::new(ErrorKind::Io, format!("cannot read the net: {cause}")))
+            })
             .and_then(|bytes| Self::from_bytes(&bytes))
             .map_err(|error| error.within(quoted(&path.to_string_lossy())))
     }
@@ -103,6 +127,14 @@ fn read_capped(reader: impl Read, expected: u64) -> std::io::Result<Vec<u8>> {
     bytes.try_reserve_exact(expected.min(MAX_BYTES + 1) as usize)?;
     reader.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+fn unread(cause: std::io::Error, otherwise: fn(std::io::Error) -> Error) -> Error {
+    if cause.kind() == std::io::ErrorKind::OutOfMemory {
+        Error::no_memory("the net")
+    } else {
+        otherwise(cause)
+    }
 }
 
 fn check_size(bytes: &[u8]) -> Result<()> {
@@ -149,5 +181,7 @@ fn read_zip(bytes: &[u8]) -> Result<Weights> {
     let Some((size, index)) = sizes.max() else {
         refuse!(InvalidNet, "the zip is empty, so it holds no net")
     };
-    read_plain(&read_capped(zip.by_index(index).map_err(damaged)?, size).map_err(damaged)?)
+    read_plain(
+        &read_capped(zip.by_index(index).map_err(damaged)?, size).map_err(|cause| unread(cause, damaged))?,
+    )
 }

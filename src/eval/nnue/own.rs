@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable, cast_slice};
 
 pub use super::inputs::KingBuckets;
 use super::net::{self, Weights};
-use super::{FirstLayer, Inputs, OUTPUT_BUCKETS, Psqt};
+use super::{FirstLayer, Inputs, OUTPUT_BUCKETS, Psqt, zeroed_vec};
 use crate::board::{PieceKind, Position, slots};
 use crate::error::{Result, refuse};
 use crate::simd::{Block, Simd};
@@ -59,6 +59,10 @@ pub struct Head {
 }
 
 impl Head {
+    pub(super) fn arrays(&self) -> [&[u8]; 2] {
+        [cast_slice(&self.weights), cast_slice(&self.biases)]
+    }
+
     /// The output bucket and the positional value.
     #[inline(always)]
     pub fn forward<S: Simd>(&self, simd: S, position: &Position, views: [&[Block]; 2]) -> (usize, i32) {
@@ -133,43 +137,46 @@ impl<'a> Sections<'a> {
         Ok(Self { header, biases, weights, head_weights, psqt, head_biases })
     }
 
-    fn assemble<K: Keep<'a>>(&self) -> Weights {
+    fn assemble<K: Keep<'a>>(&self) -> Result<Weights> {
         let first = FirstLayer {
             inputs: inputs(self.header.king_buckets),
-            biases: K::keep(self.biases),
-            weights: K::keep(self.weights),
-            psqt: K::keep(self.psqt),
+            biases: K::keep(self.biases)?,
+            weights: K::keep(self.weights)?,
+            psqt: K::keep(self.psqt)?,
         };
-        let head = Head { weights: K::keep(self.head_weights), biases: K::keep(self.head_biases) };
-        Weights { first, head: net::Head::Own(head), units_per_centipawn: UNITS_PER_CENTIPAWN }
+        let head = Head { weights: K::keep(self.head_weights)?, biases: K::keep(self.head_biases)? };
+        Ok(Weights { first, head: net::Head::Own(head), units_per_centipawn: UNITS_PER_CENTIPAWN })
     }
 }
 
 /// How a file's bytes become arrays that outlive the call.
 trait Keep<'a> {
-    fn keep<T: Pod>(bytes: &'a [u8]) -> Cow<'static, [T]>;
+    fn keep<T: Pod>(bytes: &'a [u8]) -> Result<Cow<'static, [T]>>;
 }
 
 struct Copied;
 struct InPlace;
 
 impl Keep<'_> for Copied {
-    fn keep<T: Pod>(bytes: &[u8]) -> Cow<'static, [T]> {
-        Cow::Owned(bytemuck::pod_collect_to_vec(bytes))
+    fn keep<T: Pod>(bytes: &[u8]) -> Result<Cow<'static, [T]>> {
+        let mut values = zeroed_vec(bytes.len() / size_of::<T>())?;
+        bytemuck::cast_slice_mut(&mut values).copy_from_slice(bytes);
+        Ok(Cow::Owned(values))
     }
 }
 
 impl Keep<'static> for InPlace {
-    fn keep<T: Pod>(bytes: &'static [u8]) -> Cow<'static, [T]> {
-        bytemuck::try_cast_slice(bytes).map_or_else(|_| Copied::keep(bytes), Cow::Borrowed)
+    fn keep<T: Pod>(bytes: &'static [u8]) -> Result<Cow<'static, [T]>> {
+        bytemuck::try_cast_slice(bytes)
+            .map_or_else(|_| Copied::keep(bytes), |values| Ok(Cow::Borrowed(values)))
     }
 }
 
 pub(super) fn read(file: &[u8]) -> Result<Weights> {
-    Ok(Sections::of(file)?.assemble::<Copied>())
+    Sections::of(file)?.assemble::<Copied>()
 }
 
 /// Reads a file that is part of the binary, with no copy.
 pub(super) fn read_in_place(file: &'static [u8]) -> Result<Weights> {
-    Ok(Sections::of(file)?.assemble::<InPlace>())
+    Sections::of(file)?.assemble::<InPlace>()
 }

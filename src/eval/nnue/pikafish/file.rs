@@ -1,11 +1,11 @@
 //! Reads the file of Pikafish's small net. The format has no checksum, so only its structure can be checked.
 
-use bytemuck::{Pod, cast_slice_mut, zeroed_box};
+use bytemuck::{Pod, cast_slice_mut, try_zeroed_box};
 
 use super::{Head, INPUTS, Stack, WIDTH, inputs};
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result, refuse};
 use crate::eval::nnue::net::{self, Weights};
-use crate::eval::nnue::{FirstLayer, OUTPUT_BUCKETS, Psqt};
+use crate::eval::nnue::{FirstLayer, OUTPUT_BUCKETS, Psqt, zeroed_vec};
 use crate::simd::Block;
 
 /// The format's version number.
@@ -31,7 +31,8 @@ pub(in crate::eval::nnue) fn read(file: &[u8]) -> Result<Weights> {
         weights: reader.compressed::<Block, i16>(INPUTS * WIDTH / Block::LANES)?.into(),
         psqt: reader.compressed::<Psqt, i32>(INPUTS)?.into(),
     };
-    let mut head = Head { stacks: zeroed_box(), third_biases: [0; OUTPUT_BUCKETS] };
+    let stacks = try_zeroed_box().map_err(|()| Error::no_memory("the net"))?;
+    let mut head = Head { stacks, third_biases: [0; OUTPUT_BUCKETS] };
     for (stack, third_bias) in head.stacks.iter_mut().zip(&mut head.third_biases) {
         // The net's hash is those of its two parts combined.
         reader.expect_hash(NET_HASH ^ FIRST_LAYER_HASH)?;
@@ -73,9 +74,7 @@ impl<'a> Reader<'a> {
         }
         let size = self.value::<u32>()?;
         let mut bytes = self.take(size as usize)?.iter();
-        let Ok(mut values) = bytemuck::try_zeroed_vec::<T>(count) else {
-            refuse!(OutOfResources, "cannot allocate memory for the net");
-        };
+        let mut values = zeroed_vec(count)?;
         for number in cast_slice_mut::<T, Number>(&mut values) {
             match leb128(&mut bytes).map(Number::try_from) {
                 Some(Ok(value)) => *number = value,

@@ -75,6 +75,10 @@ static SET_BITS: [u64; 256] = const_array!(256, 0, |byte| {
 });
 
 impl Head {
+    pub(super) fn arrays(&self) -> [&[u8]; 2] {
+        [cast_slice(&self.stacks[..]), cast_slice(&self.third_biases)]
+    }
+
     /// The output bucket and the positional value.
     #[inline(always)]
     pub fn forward<S: Simd>(&self, simd: S, position: &Position, views: [&[Block]; 2]) -> (usize, i32) {

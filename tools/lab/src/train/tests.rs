@@ -33,7 +33,7 @@ fn the_engine_computes_what_the_trainer_does() {
     let model = Model::from_net(file).unwrap();
     assert!(model.to_net() == file);
     let (inputs, arrays) = (own::inputs(model.shape.king_buckets), model.shape.split(&model.values));
-    let mut nnue = Nnue::new(Net::built_in().unwrap(), Backend::best());
+    let mut nnue = Nnue::new(Net::built_in().unwrap(), Backend::best()).unwrap();
     for position in (0..300).map(|round| Openings::Varied.pick(2, round)) {
         let active = Active::of(&Sample::new(&position, 0, None), &inputs, false);
         let logit = forward(&arrays, &active, &mut vec![[0.0; 64]; model.shape.width() / 32]);
