@@ -60,7 +60,9 @@ pub use engine::{Engine, Listener, OptionInfo, OptionKind, Search};
 pub use error::{Error, ErrorKind};
 pub use eval::nnue::Net;
 pub use protocol::{Host, Session};
-pub use rules::{Game, Outcome, Reason};
+pub use rules::{
+    Chase, Conduct, DrawRule, Game, JudgedMove, LosingMove, Outcome, Reason, RepetitionRule, Rules, Verdict,
+};
 pub use search::{Bound, Chances, Limits, Line, Progress, Score, SearchResult};
 
 /// The library's version, such as `0.1.0`.

@@ -135,6 +135,12 @@ impl Position {
         self.of_kind(PieceKind::Chariot) | self.of_kind(PieceKind::Cannon) | self.of_kind(PieceKind::Horse)
     }
 
+    /// Whether either side has a piece that can cross the river.
+    #[inline(always)]
+    pub(crate) fn has_attackers(&self) -> bool {
+        (self.majors() | self.of_kind(PieceKind::Pawn)).is_some()
+    }
+
     /// A side's attacking force, 0 to 8: two for a chariot and one for a cannon or horse.
     #[inline(always)]
     pub(crate) fn force(&self, color: Color) -> u32 {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::options::DEFAULT_HASH_MB;
 use super::state::Recipe;
 use crate::error::Result;
-use crate::rules::Game;
+use crate::rules::{Game, Rules};
 use crate::search::{Job, Limits, Settings, Signals, Table, search};
 
 pub const DEFAULT_DEPTH: u32 = 13;
@@ -26,6 +26,7 @@ const POSITIONS: [&str; 10] = [
 /// Searches every position on one thread with a table of its own, and returns the nodes and the time.
 pub fn run(
     recipe: &Recipe,
+    rules: Rules,
     depth: u32,
     signals: &Signals,
     report: &mut dyn FnMut(String),
@@ -34,7 +35,7 @@ pub fn run(
     let (limits, started) = (Limits::new().depth(depth), Instant::now());
     let mut nodes = 0;
     for (number, fen) in (1..).zip(POSITIONS).take_while(|_| !signals.is_stopped()) {
-        let (game, settings) = (&Game::new(fen.parse()?), Settings::default());
+        let (game, settings) = (&Game::with_rules(fen.parse()?, rules), Settings::default());
         let job = Job { game, limits: &limits, table: table.begin_search(), signals, settings, started };
         let searched = search(&mut workers, &job, &mut |_| {}).nodes;
         report(format!("position {number} of {}: {searched} visited", POSITIONS.len()));

@@ -1,6 +1,7 @@
 //! Every option, declared once. The protocols, the bindings and the manual's test all read this table.
 
 use crate::error::{Result, quoted, refuse};
+use crate::rules::{DrawRule, RepetitionRule, Rules};
 use crate::simd::Backend;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,12 +15,41 @@ pub enum Id {
     EvalFile,
     UseNnue,
     Simd,
-    RepetitionRule,
+    Rule(RuleId),
     Idle,
     DebugLogFile,
     UseMillisec,
     Batch,
     Debug,
+}
+
+/// An option that is part of the rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RuleId {
+    Repetition,
+    MateThreatDepth,
+    SixtyMoves,
+    MoveLimit,
+    Draw,
+    /// One choice of `Draw`, as older hosts send it.
+    DrawSwitch(DrawRule),
+}
+
+impl RuleId {
+    /// `rules`, with this option set to `value`.
+    pub fn apply(self, value: Value<'_>, rules: Rules) -> Result<Rules> {
+        Ok(match (self, value) {
+            (Self::Repetition, Value::Combo(_, name)) => rules.with_repetition_rule(name.parse()?),
+            (Self::MateThreatDepth, Value::Spin(moves)) => rules.with_mate_threat_depth(moves)?,
+            (Self::SixtyMoves, Value::Check(on)) => rules.with_sixty_move_rule(on),
+            (Self::MoveLimit, Value::Spin(plies)) => rules.with_move_limit(plies)?,
+            (Self::Draw, Value::Combo(_, name)) => rules.with_draw_rule(name.parse()?),
+            (Self::DrawSwitch(rule), Value::Check(true)) => rules.with_draw_rule(rule),
+            (Self::DrawSwitch(rule), _) if rule == rules.draw_rule() => rules.with_draw_rule(DrawRule::None),
+            // Hosts send all four switches, and those that are off must not undo the one that is on.
+            _ => rules,
+        })
+    }
 }
 
 impl Id {
@@ -81,6 +111,15 @@ const fn ucci(id: Id, name: &'static str, kind: Kind, help: &'static str) -> Dec
     Declaration { id, uci: None, ucci: Some(name), kind, help }
 }
 
+const fn draw_switch(
+    rule: DrawRule,
+    uci: &'static str,
+    ucci: &'static str,
+    help: &'static str,
+) -> Declaration {
+    both(Id::Rule(RuleId::DrawSwitch(rule)), uci, ucci, Kind::Check(false), help)
+}
+
 const fn spin(default: u32, min: u32, max: u32) -> Kind {
     Kind::Spin { default, min, max }
 }
@@ -105,8 +144,25 @@ pub static OPTIONS: &[Declaration] = &[
         "False selects the classical evaluation."),
     both(Id::Simd, "SIMD", "simd", Kind::Combo(|| [&["auto"], Backend::NAMES].concat()),
         "The vector instructions to use. One that the CPU lacks is refused."),
-    both(Id::RepetitionRule, "Repetition Rule", "repetitionrule", Kind::Combo(|| vec!["AsianRule"]),
+    both(Id::Rule(RuleId::Repetition), "Repetition Rule", "repetitionrule", Kind::Combo(|| RepetitionRule::NAMES.into()),
         "How repetitions are judged."),
+    both(Id::Rule(RuleId::MateThreatDepth), "Mate Threat Depth", "matethreatdepth",
+        spin(Rules::new().mate_threat_depth(), 0, Rules::MAX_MATE_THREAT_DEPTH),
+        "Under ChineseRule, how many checks in a row a threatened mate may take. At 0 there are no mate threats."),
+    both(Id::Rule(RuleId::SixtyMoves), "Sixty Move Rule", "sixtymoverule", Kind::Check(Rules::new().sixty_move_rule()),
+        "Whether too many moves without a capture end the game."),
+    both(Id::Rule(RuleId::MoveLimit), "Rule60MaxPly", "rule60maxply", spin(Rules::new().move_limit(), 1, Rules::MAX_MOVE_LIMIT),
+        "How many plies without a capture end it."),
+    both(Id::Rule(RuleId::Draw), "Draw Rule", "drawrule", Kind::Combo(|| DrawRule::NAMES.into()),
+        "Who wins a game that would be drawn."),
+    draw_switch(DrawRule::RedWins, "DrawAsRedWin", "drawasredwin",
+        "Sets Draw Rule so that red wins drawn repetitions, and at the move limit."),
+    draw_switch(DrawRule::BlackWins, "DrawAsBlackWin", "drawasblackwin",
+        "Sets Draw Rule so that black wins drawn repetitions, and at the move limit."),
+    draw_switch(DrawRule::RedWinsRepetitions, "DrawRepAsRedWin", "drawrepasredwin",
+        "Sets Draw Rule so that red wins drawn repetitions."),
+    draw_switch(DrawRule::BlackWinsRepetitions, "DrawRepAsBlackWin", "drawrepasblackwin",
+        "Sets Draw Rule so that black wins drawn repetitions."),
     ucci(Id::Idle, "idle", Kind::Combo(|| vec!["none", "small", "medium", "large"]),
         "Rests the CPU for none, a quarter, half or three quarters of a search."),
     both(Id::DebugLogFile, "Debug Log File", "debuglogfile", Kind::Path,

@@ -9,7 +9,7 @@ use crate::error::{Result, refuse};
 use crate::eval::Evaluator;
 use crate::eval::classical::Classical;
 use crate::eval::nnue::{Net, NetPool, Nnue, Output};
-use crate::rules::Game;
+use crate::rules::{Game, Rules};
 use crate::search::{
     self, Job, Limits, Progress, SearchResult, Settings, SharedTable, Signals, Table, Worker,
 };
@@ -60,6 +60,8 @@ pub struct State {
     table: Option<Table>,
     workers: Vec<Worker>,
     settings: Settings,
+    /// The rules that the table and the workers' histories were filled under.
+    learned_under: Rules,
 }
 
 impl State {
@@ -75,6 +77,7 @@ impl State {
             workers: recipe.workers(1)?,
             recipe,
             settings: Settings { move_overhead, ..Settings::default() },
+            learned_under: Rules::new(),
         })
     }
 
@@ -100,8 +103,13 @@ impl State {
             (Id::Simd, Value::Combo(_, name)) => {
                 self.rebuild(Recipe { backend: backend(name)?, ..recipe }, threads)?
             }
-            // There is one choice, and every `Game` already plays by it.
-            (Id::RepetitionRule, _) => {}
+            (Id::Rule(rule), value) => {
+                let rules = rule.apply(value, self.rules())?;
+                if rules != self.rules() {
+                    self.settings.rules = rules;
+                    self.learn_under(rules);
+                }
+            }
             (Id::Idle, Value::Combo(quarters, _)) => self.settings.idle_quarters = quarters as u32,
             _ => refuse!(InvalidOption, "{} is an option of a session, not of an engine", option.name()),
         }
@@ -110,6 +118,17 @@ impl State {
 
     pub fn set_net(&mut self, net: Net) -> Result<()> {
         self.rebuild(Recipe { net: self.nets.share(net)?, ..self.recipe.clone() }, self.threads)
+    }
+
+    /// What the rule options say.
+    pub fn rules(&self) -> Rules {
+        self.settings.rules
+    }
+
+    fn learn_under(&mut self, rules: Rules) {
+        if std::mem::replace(&mut self.learned_under, rules) != rules {
+            self.forget();
+        }
     }
 
     pub fn forget(&mut self) {
@@ -132,6 +151,7 @@ impl State {
         signals: &Signals,
         reporter: &mut dyn FnMut(&Progress),
     ) -> Result<SearchResult> {
+        self.learn_under(game.rules_or(self.rules()));
         if self.workers.is_empty() {
             self.workers = self.recipe.workers(self.threads)?;
         }

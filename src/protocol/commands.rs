@@ -105,7 +105,7 @@ impl Interpreter {
             "probe" => self.probe(arguments)?,
             "d" => self.draw_board(),
             "eval" => self.explain_eval()?,
-            "judge" => self.judge(),
+            "judge" => self.judge()?,
             _ => refuse!(InvalidCommand, "unknown command {}", quoted(parse::first_word(&input.text).0)),
         }
         Ok(None)
@@ -195,13 +195,13 @@ impl Interpreter {
             return Ok(None);
         } else if !can_move(position) && self.output.dialect == Dialect::Uci {
             self.output.say("info depth 0 score mate 0");
-        } else if !(search_moves.is_empty() && self.banned.is_empty()) {
+        } else if !search_moves.is_empty() {
             if let Some(error) = search_moves.iter().find_map(|&mv| position.play(mv).err()) {
                 self.output.error(&error.within("searchmoves"));
             }
-            let wanted = if search_moves.is_empty() { position.legal_moves() } else { search_moves };
-            limits = limits.only_moves(wanted.into_iter().filter(|mv| !self.banned.contains(mv)));
+            limits = limits.only_moves(search_moves);
         }
+        limits = limits.banned_moves(self.banned.iter().copied());
         if self.debug {
             self.output.message(&self.engine.with_state(|state| state.recipe.describe())?);
         }

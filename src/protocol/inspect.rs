@@ -25,9 +25,12 @@ impl Interpreter {
         self.output.say(&format!("Key: {:016X}", position.key()));
     }
 
-    pub(super) fn judge(&mut self) {
-        let verdict = self.game.outcome().map_or("ongoing".into(), |outcome| outcome.to_string());
+    pub(super) fn judge(&mut self) -> Result<()> {
+        let mut game = self.game.clone();
+        game.set_rules(self.engine.with_state(|state| state.rules())?);
+        let verdict = game.outcome().map_or("ongoing".into(), |outcome| outcome.to_string());
         self.output.say(&format!("judge {verdict}"));
+        Ok(())
     }
 
     pub(super) fn explain_eval(&mut self) -> Result<()> {
@@ -106,8 +109,9 @@ impl Interpreter {
         };
         self.spawn(move |state, signals, send| {
             send(Event::Text(format!("depth {depth} with {}", state.recipe.describe())));
-            let (nodes, elapsed) =
-                bench::run(&state.recipe, depth, signals, &mut |line| send(Event::Text(line)))?;
+            let (nodes, elapsed) = bench::run(&state.recipe, state.rules(), depth, signals, &mut |line| {
+                send(Event::Text(line))
+            })?;
             send(Event::Text(if signals.is_stopped() {
                 "info string bench was stopped".into()
             } else {

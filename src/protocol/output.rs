@@ -147,7 +147,8 @@ fn option_line(option: &Declaration, dialect: Dialect) -> Option<String> {
         Kind::Path => ("string", "<empty>".into(), String::new()),
         Kind::Check(default) => ("check", default.to_string(), String::new()),
         Kind::Spin { default, min, max } => {
-            let min = if dialect == Dialect::Ucci { 0 } else { min };
+            let zero_chooses = dialect == Dialect::Ucci && matches!(option.id, Id::Hash | Id::Threads);
+            let min = if zero_chooses { 0 } else { min };
             ("spin", default.to_string(), format!(" min {min} max {max}"))
         }
         Kind::Combo(choices) => {

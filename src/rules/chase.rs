@@ -1,50 +1,77 @@
 //! Which pieces a move chases.
 //!
-//! The positions here come from `Position::shift`, so only their pieces mean anything.
+//! The positions here may come from `Position::shift`, so only their pieces mean anything.
 
-use crate::board::PieceKind::{Chariot, King, Pawn};
+use super::RepetitionRule;
+use crate::board::PieceKind::{Advisor, Cannon, Chariot, Elephant, Horse, King, Pawn};
 use crate::board::{Bitboard, Move, Position, Square, attacks};
 
-/// The enemy pieces that the quiet move `mv`, which turned `before` into `after`, newly threatens.
-pub fn victims(before: &Position, mv: Move, after: &Position) -> Bitboard {
+/// The enemy pieces on `among` that the quiet move `mv`, which turned `before` into `after`, chases.
+/// That a move which checks is no chase is left to the caller.
+pub fn victims(
+    among: Bitboard,
+    rule: RepetitionRule,
+    before: &Position,
+    mv: Move,
+    after: &Position,
+) -> Bitboard {
+    new_threats(among, rule, before, mv, after)
+        .fold(Bitboard::EMPTY, |all, threat| all | Bitboard::of(threat.to()))
+}
+
+/// The captures on `among` that are threats after `mv`, and were none before it.
+#[inline(always)]
+pub fn new_threats<'a>(
+    among: Bitboard,
+    rule: RepetitionRule,
+    before: &'a Position,
+    mv: Move,
+    after: &'a Position,
+) -> impl Iterator<Item = Move> + 'a {
     let us = after.occupant(mv.to()).color();
-    let mut victims = Bitboard::EMPTY;
+    let prey = among & after.of_color(!us) & !after.of_kind(King);
     // Kings and pawns may chase freely.
-    for hunter in after.of_color(us) & !(after.of_kind(King) | after.of_kind(Pawn)) {
-        let threatened = threats(after, hunter);
-        if threatened.is_some() {
-            victims |= threatened & !threats(before, if hunter == mv.to() { mv.from() } else { hunter });
-        }
+    let hunters = after.of_color(us) & !(after.of_kind(King) | after.of_kind(Pawn));
+    let captures = hunters
+        .flat_map(move |hunter| (reach(after, hunter) & prey).map(move |victim| Move::new(hunter, victim)));
+    captures.filter(move |&capture| {
+        let origin = if capture.from() == mv.to() { mv.from() } else { capture.from() };
+        is_threat(after, capture, rule)
+            && !(reach(before, origin).has(capture.to())
+                && is_threat(before, Move::new(origin, capture.to()), rule))
+    })
+}
+
+/// Keeps a set of pieces up with a move.
+pub fn follow(pieces: &mut Bitboard, mv: Move) {
+    if pieces.has(mv.from()) {
+        *pieces ^= Bitboard::of(mv.from()) | Bitboard::of(mv.to());
     }
-    victims
 }
 
-fn threats(position: &Position, hunter: Square) -> Bitboard {
-    let piece = position.occupant(hunter);
-    let attacked = attacks::of(piece, hunter, position.occupied()) & position.of_color(!piece.color());
-    attacked
-        .filter(|&victim| is_threat(position, Move::new(hunter, victim)))
-        .fold(Bitboard::EMPTY, |all, victim| all | Bitboard::of(victim))
+#[inline(always)]
+fn reach(position: &Position, from: Square) -> Bitboard {
+    attacks::of(position.occupant(from), from, position.occupied())
 }
 
-fn is_threat(position: &Position, capture: Move) -> bool {
+fn is_threat(position: &Position, capture: Move, rule: RepetitionRule) -> bool {
     let (hunter, victim) = (position.occupant(capture.from()), position.occupant(capture.to()));
-    let exempt =
-        victim.kind() == King || (victim.kind() == Pawn && !capture.to().is_across_river(victim.color()));
-    if exempt || !position.keeps_king_safe(capture) {
+    let is_home_pawn = victim.kind() == Pawn && !capture.to().is_across_river(victim.color());
+    if is_home_pawn || !position.keeps_king_safe(capture) {
         return false;
     }
-    if hunter.kind() == victim.kind() {
-        let reverse = Move::new(capture.to(), capture.from());
-        let is_trade_offer = attacks::of(victim, capture.to(), position.occupied()).has(capture.from())
-            && position.keeps_king_safe(reverse);
-        if is_trade_offer {
-            return false;
-        }
-    } else if victim.kind() == Chariot {
-        return true;
+    match (hunter.kind(), victim.kind()) {
+        (ours, theirs) if ours == theirs && can_capture_first(position, capture) => false,
+        (Horse | Cannon | Advisor | Elephant, Chariot) => true,
+        (Advisor | Elephant, Horse | Cannon) if rule.guards_chase() => true,
+        _ => !is_protected(position, capture),
     }
-    !is_protected(position, capture)
+}
+
+/// Then an attack by a piece of the same kind is an offer to trade.
+fn can_capture_first(position: &Position, capture: Move) -> bool {
+    reach(position, capture.to()).has(capture.from())
+        && position.keeps_king_safe(Move::new(capture.to(), capture.from()))
 }
 
 fn is_protected(position: &Position, capture: Move) -> bool {

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::{Outcome, Reason, Rules, Trail, can_move};
+use super::{Judge, Outcome, Rules, Trail};
 use crate::board::{Move, Position};
 use crate::error::{Result, refuse};
 
@@ -14,17 +14,34 @@ pub struct Game {
     position: Position,
     moves: Vec<Move>,
     trail: Trail,
-    rules: Rules,
+    /// Those that the host gave, if it gave any.
+    rules: Option<Rules>,
 }
 
 /// The longest game, which bounds its memory at about 3 MB.
 const MAX_PLIES: usize = 10_000;
 
 impl Game {
-    /// A game that starts from `start`, under AsianRule and the sixty-move limit.
+    /// A game that starts from `start`, with no rules of its own. Its referee goes by [`Rules::new`], and an
+    /// engine searches it by the engine's rule options.
     pub fn new(start: Position) -> Self {
         let trail = Trail::new(&start);
-        Self { earlier: Vec::new(), position: start, moves: Vec::new(), trail, rules: Rules::default() }
+        Self { earlier: Vec::new(), position: start, moves: Vec::new(), trail, rules: None }
+    }
+
+    /// A game that is judged and searched by `rules`, whatever an engine's options say.
+    pub fn with_rules(start: Position, rules: Rules) -> Self {
+        Self { rules: Some(rules), ..Self::new(start) }
+    }
+
+    /// Gives the game rules of its own. They apply to the moves already played too.
+    pub fn set_rules(&mut self, rules: Rules) {
+        self.rules = Some(rules);
+    }
+
+    /// The rules that the referee goes by.
+    pub fn rules(&self) -> Rules {
+        self.rules_or(Rules::new())
     }
 
     /// The position that the game started from.
@@ -64,21 +81,18 @@ impl Game {
         self.moves.pop()
     }
 
-    /// The verdict on the position now, or `None` while the game goes on.
+    /// How the game has ended in the position now, or `None` while it goes on. [`Game::verdict`] says why.
     pub fn outcome(&self) -> Option<Outcome> {
-        let position = &self.position;
-        if !can_move(position) {
-            let reason = if position.in_check() { Reason::Checkmate } else { Reason::Stalemate };
-            return Some(Outcome { winner: Some(!position.side_to_move()), reason });
-        }
-        match self.trail.repeat().and_then(|repeat| repeat.before_last) {
-            Some(plies) => Some(self.rules.judge_cycle(position, &self.trail, plies)),
-            None => self.rules.plain_draw(position).map(|reason| Outcome { winner: None, reason }),
-        }
+        Judge::new(self.rules()).decide(&self.position, &self.trail).map(|(outcome, _)| outcome)
     }
 
-    pub(crate) fn rules(&self) -> Rules {
-        self.rules
+    pub(crate) fn rules_or(&self, fallback: Rules) -> Rules {
+        self.rules.unwrap_or(fallback)
+    }
+
+    /// The position after `plies` moves.
+    pub(super) fn position_after(&self, plies: usize) -> &Position {
+        self.earlier.get(plies).unwrap_or(&self.position)
     }
 
     pub(crate) fn trail(&self) -> &Trail {
@@ -94,6 +108,10 @@ impl Default for Game {
 
 impl fmt::Debug for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Game").field("start", self.start()).field("moves", &self.moves).finish()
+        f.debug_struct("Game")
+            .field("start", self.start())
+            .field("moves", &self.moves)
+            .field("rules", &self.rules)
+            .finish()
     }
 }

@@ -22,14 +22,23 @@ pub enum Reason {
     Stalemate,
     /// The loser checked on every move of a repetition.
     PerpetualCheck,
-    /// The loser chased one piece on every move of a repetition.
+    /// The loser chased on every move of a repetition: one and the same piece, except under ChineseRule.
     PerpetualChase,
-    /// A position stands for the third time, and neither side is more at fault.
+    /// A position stands for the third time, and neither side is more at fault. A [`DrawRule`](crate::DrawRule)
+    /// may name a winner.
     Repetition,
-    /// Sixty moves went by without a capture.
+    /// Too many moves went by without a capture. A [`DrawRule`](crate::DrawRule) may name a winner.
     MoveLimit,
     /// Neither side has a chariot, cannon, horse or pawn.
     NoAttackers,
+    /// ChineseRule: every move of the loser in a repetition was a check, a chase or a mate threat.
+    PerpetualThreat,
+    /// SkyRule: the loser checked too many times in a row.
+    CheckLimit,
+    /// SkyRule: the loser chased one piece too many times in a row.
+    ChaseLimit,
+    /// SkyRule: the loser checked and chased in turn too many times in a row.
+    CheckChaseLimit,
 }
 
 impl fmt::Display for Reason {
@@ -42,6 +51,10 @@ impl fmt::Display for Reason {
             Self::Repetition => "repetition",
             Self::MoveLimit => "move-limit",
             Self::NoAttackers => "no-attackers",
+            Self::PerpetualThreat => "perpetual-threat",
+            Self::CheckLimit => "check-limit",
+            Self::ChaseLimit => "chase-limit",
+            Self::CheckChaseLimit => "check-chase-limit",
         })
     }
 }

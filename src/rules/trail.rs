@@ -2,17 +2,21 @@
 
 use crate::board::{Move, Position};
 
-const FILTER_SIZE: usize = 2048;
+const CHAINS: usize = 2048;
 
-/// One position of a trail.
+/// One position of a trail. Steps are numbered from 1, and a game and a search together stay within a `u16`.
 #[derive(Clone, Copy)]
 pub struct Step {
     key: u64,
-    /// How many earlier steps could hold the same position.
-    reach: u32,
+    /// The step before this one in its chain, or 0.
+    earlier: u16,
+    /// The first step that could hold the same position.
+    horizon: u16,
     /// The move that led here, unless nothing before it can come back.
     pub mv: Option<Move>,
     pub gave_check: bool,
+    /// The move has been found to neither check nor chase.
+    pub is_known_idle: bool,
 }
 
 /// How many plies ago the latest position stood.
@@ -27,13 +31,14 @@ pub struct Repeat {
 #[derive(Clone)]
 pub struct Trail {
     steps: Vec<Step>,
-    /// Steps counted by their keys' low bits. Repetitions are rare, and this rules most out at once.
-    filter: Box<[u16; FILTER_SIZE]>,
+    /// Steps are chained by their keys' low bits, and this is the latest of each chain. So finding a
+    /// repetition takes about one comparison, however long the game.
+    heads: Box<[u16; CHAINS]>,
 }
 
 impl Trail {
     pub fn new(start: &Position) -> Self {
-        let mut trail = Self { steps: Vec::new(), filter: Box::new([0; FILTER_SIZE]) };
+        let mut trail = Self { steps: Vec::new(), heads: Box::new([0; CHAINS]) };
         trail.push(start, None);
         trail
     }
@@ -41,33 +46,57 @@ impl Trail {
     /// Adds a position. `quiet_move` led to it, or is `None` after a capture or a pass.
     #[inline(always)]
     pub fn push(&mut self, position: &Position, quiet_move: Option<Move>) {
-        let reach = quiet_move.and(self.steps.last()).map_or(0, |step| step.reach + 1);
-        let key = position.key();
-        self.filter[key as usize % FILTER_SIZE] += 1;
-        self.steps.push(Step { key, reach, mv: quiet_move, gave_check: position.in_check() });
+        debug_assert!(self.steps.len() < u16::MAX.into());
+        let (key, number) = (position.key(), self.steps.len() as u16 + 1);
+        let step = Step {
+            key,
+            earlier: std::mem::replace(&mut self.heads[key as usize % CHAINS], number),
+            horizon: quiet_move.and(self.steps.last()).map_or(number, |step| step.horizon),
+            mv: quiet_move,
+            gave_check: position.in_check(),
+            is_known_idle: false,
+        };
+        self.steps.push(step);
     }
 
     #[inline(always)]
     pub fn pop(&mut self) {
         if let Some(step) = self.steps.pop() {
-            self.filter[step.key as usize % FILTER_SIZE] -= 1;
+            self.heads[step.key as usize % CHAINS] = step.earlier;
         }
     }
 
     #[inline(always)]
     pub fn repeat(&self) -> Option<Repeat> {
         let now = self.steps.last()?;
-        if now.reach < 4 || self.filter[now.key as usize % FILTER_SIZE] < 2 {
-            return None;
+        let (mut number, mut last) = (now.earlier, None);
+        while number >= now.horizon {
+            let (step, ago) = (&self.steps[usize::from(number) - 1], self.steps.len() - usize::from(number));
+            if step.key == now.key {
+                match last {
+                    Some(last) => return Some(Repeat { last, before_last: Some(ago) }),
+                    None => last = Some(ago),
+                }
+            }
+            number = step.earlier;
         }
-        let latest = self.steps.len() - 1;
-        let mut earlier =
-            (4..now.reach as usize + 1).step_by(2).filter(|ago| self.steps[latest - ago].key == now.key);
-        Some(Repeat { last: earlier.next()?, before_last: earlier.next() })
+        last.map(|last| Repeat { last, before_last: None })
     }
 
     /// The steps of the last `plies` moves.
     pub(super) fn latest(&self, plies: usize) -> &[Step] {
         &self.steps[self.steps.len() - plies..]
+    }
+
+    /// The steps of the moves since the last capture or pass.
+    #[inline(always)]
+    pub(super) fn quiet_steps(&self) -> &[Step] {
+        &self.steps[self.steps.last().map_or(0, |step| step.horizon.into())..]
+    }
+
+    pub(super) fn note_idle(&mut self) {
+        if let Some(step) = self.steps.last_mut() {
+            step.is_known_idle = true;
+        }
     }
 }

@@ -27,6 +27,7 @@ pub struct Limits {
     pub(crate) clock: Option<Clock>,
     pub(crate) moves_to_go: Option<u32>,
     pub(crate) only_moves: Option<Vec<Move>>,
+    pub(crate) banned_moves: Vec<Move>,
     pub(crate) infinite: bool,
     pub(crate) ponder: bool,
 }
@@ -73,6 +74,11 @@ impl Limits {
         Self { only_moves: Some(moves.into_iter().collect()), ..self }
     }
 
+    /// Chooses none of these moves, even if that leaves no move to choose. They are banned for this turn alone.
+    pub fn banned_moves(self, moves: impl IntoIterator<Item = Move>) -> Self {
+        Self { banned_moves: moves.into_iter().collect(), ..self }
+    }
+
     /// Holds the result back until the search is stopped, even when there is nothing left to find.
     pub fn infinite(self) -> Self {
         Self { infinite: true, ..self }
@@ -86,6 +92,14 @@ impl Limits {
     /// Whether the search ends without being stopped, once it is not pondering.
     pub(crate) fn has_limit(&self) -> bool {
         !self.infinite && (self.depth.is_some() || self.mate.is_some() || self.has_budget())
+    }
+
+    pub(crate) fn allows(&self, mv: Move) -> bool {
+        self.only_moves.as_ref().is_none_or(|only| only.contains(&mv)) && !self.banned_moves.contains(&mv)
+    }
+
+    pub(crate) fn allows_every_move(&self) -> bool {
+        self.only_moves.is_none() && self.banned_moves.is_empty()
     }
 
     pub(crate) fn last_depth(&self) -> u32 {

@@ -13,6 +13,7 @@ mod pruning;
 mod quiescence;
 mod report;
 mod root;
+mod ruling;
 mod score;
 mod searcher;
 mod signals;

@@ -1,7 +1,8 @@
 //! A node of the principal variation search, from entering it to storing what it found.
 
+use super::ruling::Ruling;
 use super::score::{self, Bound, DRAW, MATE};
-use super::searcher::{Ruling, Searcher};
+use super::searcher::Searcher;
 use super::table::Entry;
 use crate::board::{Move, Position};
 use crate::eval::{Evaluator, MAX_PLY};
@@ -61,7 +62,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let ply = query.ply;
         let trusts_table = match self.enter::<PV>(position, ply, query.depth) {
             Ruling::Over(score) => return score,
-            Ruling::Repeating => false,
+            Ruling::Repeating | Ruling::AmidChecks => false,
             Ruling::Open => query.excluded.is_none() && !self.is_near_move_limit(position),
         };
 

@@ -1,8 +1,9 @@
 //! Plays out captures and answers to checks, so that only quiet positions are evaluated.
 
 use super::picker::Picker;
+use super::ruling::Ruling;
 use super::score::{self, Bound};
-use super::searcher::{Ruling, Searcher};
+use super::searcher::Searcher;
 use super::table::Entry;
 use crate::board::Position;
 use crate::eval::Evaluator;
@@ -25,11 +26,12 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         beta: i32,
         ply: usize,
     ) -> i32 {
-        if let Ruling::Over(score) = self.enter::<PV>(position, ply, 0) {
+        let ruling = self.enter::<PV>(position, ply, 0);
+        if let Ruling::Over(score) = ruling {
             return score;
         }
         let entry = self.table.probe(position.key(), ply).unwrap_or_default();
-        if !PV && entry.settles(beta) && !self.is_near_move_limit(position) {
+        if !PV && entry.settles(beta) && ruling != Ruling::AmidChecks && !self.is_near_move_limit(position) {
             return entry.score;
         }
         let mut found = Entry { eval: entry.eval, was_pv: entry.was_pv, ..Entry::default() };

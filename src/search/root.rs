@@ -79,8 +79,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let hash_move = self.table.probe(position.key(), 0).and_then(|entry| entry.mv);
         let mut picker = Picker::all(hash_move, None, self.context(0));
         std::iter::from_fn(|| picker.next(self.isa, position, self.histories, &self.params))
-            .filter(|&mv| position.allows(mv))
-            .filter(|mv| self.job.limits.only_moves.as_ref().is_none_or(|only| only.contains(mv)))
+            .filter(|&mv| position.allows(mv) && self.job.limits.allows(mv))
             .map(|mv| RootMove {
                 line: vec![mv],
                 score: DRAW,
@@ -107,7 +106,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let (position, best) = (self.job.game.position(), &moves[0]);
         let eval = self.table.probe(position.key(), 0).and_then(|entry| entry.eval);
         // With moves left out, the best of the rest says nothing about the position's value.
-        let bound = self.job.limits.only_moves.is_none().then_some(Bound::Exact);
+        let bound = self.job.limits.allows_every_move().then_some(Bound::Exact);
         let entry =
             Entry { mv: Some(best.line[0]), score: best.score, bound, eval, depth: best.depth, was_pv: true };
         self.table.store(position.key(), 0, entry);

@@ -3,8 +3,8 @@
 //! | Band | Meaning | In the hash table |
 //! |---|---|---|
 //! | mate | the loser will have no legal move | yes |
-//! | rule win | a forbidden cycle will stand for the third time | no: it depends on the path |
-//! | likely rule win | a forbidden cycle has closed once, with no depth left to see it through | no |
+//! | rule win | a repetition, a run of attacks or the move limit will decide the game | no: it depends on the path |
+//! | likely rule win | a cycle that would decide it has closed once, with no depth left to see it through | no |
 //!
 //! A loser takes the mildest, so a mate score never rests on a repetition.
 

@@ -5,12 +5,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use arrayvec::ArrayVec;
 
 use super::history::{self, Context, Histories, NO_SLOT};
-use super::score::{DRAW, LIKELY_RULE_WIN, RULE_WIN};
 use super::time::{Pacer, Timer};
 use super::{Job, Params, SharedTable};
 use crate::board::{Move, Position};
 use crate::eval::{Evaluator, MAX_PLY, MAX_VALUE};
-use crate::rules::{Rules, Trail};
+use crate::rules::{Judge, Trail};
 use crate::simd::Isa;
 
 /// Nodes between looks at the clock and the signals. They are few, since at first each may fault in a
@@ -31,14 +30,6 @@ pub struct Frame {
     pub killer: Option<Move>,
 }
 
-/// What the rules say about a node.
-pub enum Ruling {
-    Over(i32),
-    /// A forbidden cycle has closed once. Scores from other paths do not apply here.
-    Repeating,
-    Open,
-}
-
 pub struct Searcher<'a, I, E> {
     pub isa: I,
     pub evaluator: &'a mut E,
@@ -46,14 +37,14 @@ pub struct Searcher<'a, I, E> {
     pub params: Params,
     pub job: &'a Job<'a>,
     pub table: SharedTable<'a>,
-    pub rules: Rules,
+    pub judge: Judge,
     pub trail: Trail,
     frames: [Frame; FRAMES_BEFORE_ROOT + MAX_PLY + 2],
     /// The best line from each ply.
     pub lines: Vec<ArrayVec<Move, MAX_PLY>>,
     /// Only the main thread has one.
     pub timer: Option<Timer>,
-    pacer: Pacer,
+    pub pacer: Pacer,
     pub nodes: u64,
     shared_nodes: u64,
     pub next_poll: u64,
@@ -83,7 +74,7 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
             params,
             job,
             table: job.table,
-            rules: job.game.rules(),
+            judge: Judge::new(job.game.rules_or(job.settings.rules)),
             trail: job.game.trail().clone(),
             frames: [Frame { eval: None, slot: NO_SLOT, quiet_move: None, killer: None }; _],
             lines,
@@ -176,38 +167,6 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
         self.job.signals.nodes.fetch_add(fresh, Relaxed) + fresh
     }
 
-    /// Asks the rules about the position at the end of the trail.
-    #[inline(always)]
-    pub fn ruling(&self, position: &Position, ply: usize, depth: i32) -> Ruling {
-        let mut ruling = Ruling::Open;
-        if let Some(repeat) = self.trail.repeat() {
-            // The side at fault may yet come back by a lawful way, which makes the whole cycle lawful. So one
-            // forbidden cycle proves nothing, and is searched on to the third time if the depth allows.
-            let (plies, win) = match repeat.before_last {
-                Some(plies) => (plies, RULE_WIN),
-                None => (repeat.last, LIKELY_RULE_WIN),
-            };
-            if win == RULE_WIN || plies < ply {
-                match self.rules.judge_cycle(position, &self.trail, plies).winner {
-                    None => return Ruling::Over(DRAW),
-                    Some(_) if win != RULE_WIN && depth >= plies as i32 => {}
-                    Some(winner) if winner == position.side_to_move() => {
-                        return Ruling::Over(win - ply as i32);
-                    }
-                    Some(_) => return Ruling::Over(ply as i32 - win),
-                }
-            }
-            ruling = Ruling::Repeating;
-        }
-        if self.rules.plain_draw(position).is_some() { Ruling::Over(DRAW) } else { ruling }
-    }
-
-    /// Whether the move limit is so near that scores found further from it mislead.
-    #[inline(always)]
-    pub fn is_near_move_limit(&self, position: &Position) -> bool {
-        self.rules.plies_left(position) <= 16
-    }
-
     #[inline(always)]
     pub fn raw_eval(&mut self, position: &Position) -> i32 {
         self.isa.run(
@@ -219,7 +178,7 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
     /// The static value, faded toward a draw as the move limit nears, and corrected by history.
     #[inline(always)]
     pub fn corrected(&self, position: &Position, raw: i32) -> i32 {
-        let idle_plies = (120 - self.rules.plies_left(position) - self.params.fade_from_ply).max(0);
+        let idle_plies = (120 - self.judge.plies_left(position) - self.params.fade_from_ply).max(0);
         let faded = raw * (1024 - idle_plies * self.params.fade_1024ths_per_ply) / 1024;
         (faded + self.histories.correction(&self.params, position)).clamp(-MAX_VALUE, MAX_VALUE)
     }

@@ -9,7 +9,7 @@ use super::{Limits, Line, Params, Progress, SearchResult, SharedTable, Signals};
 use crate::error::{Error, Result};
 use crate::eval::classical::Classical;
 use crate::eval::nnue::{Net, Nnue};
-use crate::rules::Game;
+use crate::rules::{Game, Rules};
 use crate::simd::{Backend, Simd, WithSimd};
 
 /// Room for the deepest search, unoptimised. Only the pages that are touched cost memory.
@@ -28,11 +28,19 @@ pub struct Settings {
     pub expects_pondering: bool,
     /// The share of the time that each thread sleeps, 0 to 3.
     pub idle_quarters: u32,
+    /// For a game that has none of its own.
+    pub rules: Rules,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { multi_pv: 1, move_overhead: Duration::ZERO, expects_pondering: false, idle_quarters: 0 }
+        Self {
+            multi_pv: 1,
+            move_overhead: Duration::ZERO,
+            expects_pondering: false,
+            idle_quarters: 0,
+            rules: Rules::new(),
+        }
     }
 }
 

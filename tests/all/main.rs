@@ -8,6 +8,9 @@ mod moves;
 mod nets;
 #[cfg(feature = "cli")]
 mod program;
+mod referee;
+mod rule_search;
+mod rule_sets;
 mod rules;
 mod search;
 mod session;

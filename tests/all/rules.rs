@@ -1,42 +1,68 @@
-use chuhe::{ErrorKind, Game};
+use chuhe::{ErrorKind, Game, Rules};
 
 use crate::support::{MATED, START, game};
 
-fn verdict(game: &Game) -> String {
+pub fn verdict(game: &Game) -> String {
     game.outcome().map_or("ongoing".into(), |outcome| outcome.to_string())
 }
 
-/// Checks the verdict on a cycle played twice, and that there is none a ply earlier. The same must hold in
-/// the mirror, and with the colours swapped.
-#[track_caller]
-fn assert_cycle(fen: &str, cycle: &str, expected: &str) {
-    let (board, side) = fen.split_once(' ').unwrap();
+pub fn game_under(rules: Rules, fen: &str, moves: &str) -> Game {
+    let mut game = game(fen, moves);
+    game.set_rules(rules);
+    game
+}
+
+/// A FEN, its moves and its verdict: as given, in the mirror, with the colours swapped, and both.
+pub fn symmetries(fen: &str, moves: &str, verdict: &str) -> [[String; 3]; 4] {
     let other = |word: &str, a: &str, b: &str| {
         if word.starts_with(a) { word.replacen(a, b, 1) } else { word.replacen(b, a, 1) }
     };
-    let mirror = |c| if ('a'..='i').contains(&c) { char::from(b'a' + b'i' - c as u8) } else { c };
+    let mirror = |c: char| if ('a'..='i').contains(&c) { char::from(b'a' + b'i' - c as u8) } else { c };
     let flip = |c: char| c.to_digit(10).map_or(c, |rank| char::from(b'9' - rank as u8));
     let recolour = |c: char| if c.is_uppercase() { c.to_ascii_lowercase() } else { c.to_ascii_uppercase() };
-    let mirrored: Vec<String> = board.split('/').map(|rank| rank.chars().rev().collect()).collect();
-    let swapped: Vec<String> = board.rsplit('/').map(|rank| rank.chars().map(recolour).collect()).collect();
-    for (fen, cycle, expected) in [
-        (fen.to_owned(), cycle.to_owned(), expected.to_owned()),
-        (format!("{} {side}", mirrored.join("/")), cycle.chars().map(mirror).collect(), expected.to_owned()),
-        (
-            format!("{} {}", swapped.join("/"), other(side, "w", "b")),
-            cycle.chars().map(flip).collect(),
-            other(expected, "red", "black"),
-        ),
-    ] {
-        let mut game = game(&fen, &format!("{cycle} {cycle}"));
-        assert_eq!(verdict(&game), expected, "{fen}: {cycle}");
-        game.undo();
-        assert_eq!(verdict(&game), "ongoing", "{fen}: {cycle}");
+    let mirrored = |[fen, moves, verdict]: [String; 3]| {
+        let (board, rest) = fen.split_once(' ').unwrap();
+        let ranks: Vec<String> = board.split('/').map(|rank| rank.chars().rev().collect()).collect();
+        [format!("{} {rest}", ranks.join("/")), moves.chars().map(mirror).collect(), verdict]
+    };
+    let (board, rest) = fen.split_once(' ').unwrap();
+    let ranks: Vec<String> = board.rsplit('/').map(|rank| rank.chars().map(recolour).collect()).collect();
+    let given = [fen, moves, verdict].map(String::from);
+    let swapped = [
+        format!("{} {}", ranks.join("/"), other(rest, "w", "b")),
+        moves.chars().map(flip).collect(),
+        other(verdict, "red", "black"),
+    ];
+    [given.clone(), mirrored(given), swapped.clone(), mirrored(swapped)]
+}
+
+/// Checks the verdict after `moves`, and that there is none before, in every symmetry.
+#[track_caller]
+pub fn assert_ends(rules: Rules, fen: &str, moves: &str, expected: &str) {
+    for [fen, moves, expected] in symmetries(fen, moves, expected) {
+        let mut game = game_under(rules, &fen, &moves);
+        assert_eq!(verdict(&game), expected, "{fen}: {moves} under {rules:?}");
+        while game.undo().is_some() {
+            assert_eq!(verdict(&game), "ongoing", "{game:?}");
+        }
     }
 }
 
-const DRAW: &str = "draw repetition";
-const RED_CHASES: &str = "black perpetual-chase";
+/// The same for a cycle played twice.
+#[track_caller]
+pub fn assert_cycle_under(rules: Rules, fen: &str, cycle: &str, expected: &str) {
+    assert_ends(rules, fen, &format!("{cycle} {cycle}"), expected);
+}
+
+#[track_caller]
+pub fn assert_cycle(fen: &str, cycle: &str, expected: &str) {
+    assert_cycle_under(Rules::new(), fen, cycle, expected);
+}
+
+pub const DRAW: &str = "draw repetition";
+pub const RED_CHASES: &str = "black perpetual-chase";
+pub const BLACK_CHASES: &str = "red perpetual-chase";
+pub const RED_CHECKS: &str = "black perpetual-check";
 
 #[test]
 fn idle_moves_draw() {
@@ -45,7 +71,7 @@ fn idle_moves_draw() {
 
 #[test]
 fn perpetual_check_loses() {
-    assert_cycle("3k5/1R7/9/9/9/9/9/9/9/4K4 w", "b8b9 d9d8 b9b8 d8d9", "black perpetual-check");
+    assert_cycle("3k5/1R7/9/9/9/9/9/9/9/4K4 w", "b8b9 d9d8 b9b8 d8d9", RED_CHECKS);
 }
 
 #[test]
@@ -109,6 +135,52 @@ fn a_pinned_attacker_chases_nothing() {
 #[test]
 fn a_move_chases_by_giving_a_cannon_its_screen() {
     assert_cycle("3k5/9/n8/9/1P7/9/9/CC7/9/4K4 w", "b5a5 a7b9 a5b5 b9a7", RED_CHASES);
+}
+
+#[test]
+fn a_move_chases_by_uncovering_a_line_or_freeing_a_leg() {
+    // The pawn steps off one chariot's file and onto the other's.
+    assert_cycle("3k5/9/c8/9/P8/9/9/9/9/RR2K4 w", "a5b5 a7b7 b5a5 b7a7", RED_CHASES);
+    // The cannon stands on each horse's leg in turn.
+    assert_cycle("5k3/9/9/9/9/4c4/3C5/3N1N3/9/3K5 w", "d3f3 f9f8 f3d3 f8f9", RED_CHASES);
+}
+
+#[test]
+fn a_horse_or_an_elephant_chases_a_protected_chariot() {
+    assert_cycle("5k3/9/9/9/9/r3r4/3C5/3N1N3/9/3K5 w", "d3f3 f9f8 f3d3 f8f9", RED_CHASES);
+    assert_cycle("4k4/9/9/9/9/9/9/r3r4/3C5/2BK2B2 w", "d1f1 e9e8 f1d1 e8e9", RED_CHASES);
+}
+
+#[test]
+fn a_king_protects_nothing_where_it_would_face_the_other_or_be_in_check() {
+    // The cannon stands on each horse's leg in turn, and only the king guards their victim.
+    let cycle = "c7c9 i4h4 c9c7 h4i4";
+    assert_cycle("1N7/3ck4/1NC6/9/9/8p/9/9/9/5K3 w", cycle, DRAW);
+    assert_cycle("1N7/3ck4/1NC6/9/9/8p/9/9/9/3K5 w", cycle, RED_CHASES);
+    assert_cycle("1N7/3ck4/1NC6/9/3P5/8p/9/9/3C5/5K3 w", cycle, RED_CHASES);
+}
+
+#[test]
+fn a_horse_whose_leg_is_blocked_is_offered_no_trade() {
+    // The cannon stands on each red horse's leg in turn. The pawns stand on the black horse's.
+    let cycle = "c4e4 f9f8 e4c4 f8f9";
+    assert_cycle("5k3/9/9/9/9/1NC2N3/3n5/9/9/3K5 w", cycle, DRAW);
+    assert_cycle("5k3/9/9/9/9/1NC2N3/2PnP4/9/9/3K5 w", cycle, RED_CHASES);
+}
+
+#[test]
+fn the_cycle_runs_from_the_first_of_the_three_times() {
+    let (fen, chase, idle) = ("3k5/9/c8/9/9/9/9/1R7/9/4K4 w", "b2a2 a7b7 a2b2 b7a7", "e0e1 d9d8 e1e0 d8d9");
+    assert_ends(Rules::new(), fen, &format!("{idle} {chase}"), DRAW);
+    assert_ends(Rules::new(), fen, &format!("{chase} {idle}"), DRAW);
+    assert_eq!(verdict(&game(fen, &format!("{idle} {chase} {chase}"))), RED_CHASES);
+}
+
+#[test]
+fn the_same_board_with_the_other_side_to_move_is_another_position() {
+    // Red's chariot takes three moves to come back and black's king two, so the turn changes hands.
+    let moves = "a0a1 d9d8 a1a2 d8d9 a2a0 d9d8 a0a1 d8d9 a1a0";
+    assert_ends(Rules::new(), "3k5/9/9/9/9/9/9/9/9/R3K4 w", moves, "ongoing");
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use chuhe::{Engine, Limits, Score};
 
+use crate::rules::symmetries;
 use crate::support::{Chat, game, word_after};
 
 fn path(name: &str) -> PathBuf {
@@ -34,15 +35,16 @@ fn perft_agrees() {
 
 #[test]
 #[ignore = "needs ../shared/data"]
-fn the_default_rules_give_the_listed_verdicts() {
-    let (chat, mut cases) = (Chat::new(), rows::<4>("rule-cases.txt"));
-    cases.retain(|[_, option, ..]| {
-        ["Repetition Rule=AsianRule", "Sixty Move Rule=true"].contains(&option.as_str())
-    });
-    assert!(cases.len() > 30);
-    for [winner, _, fen, moves] in cases {
-        let lines = chat.said(&format!("position fen {fen} moves {moves}\njudge"));
-        assert_eq!(word_after(&lines[0], "judge"), winner, "{fen} {moves}");
+fn the_rule_cases_hold_in_the_mirror_and_with_the_colours_swapped() {
+    for [winner, option, fen, moves] in rows("rule-cases.txt") {
+        let (chat, (name, value)) = (Chat::new(), option.split_once('=').unwrap());
+        let swapped = value.replace("Red", "?").replace("Black", "Red").replace('?', "Black");
+        let values = [value, value, &swapped, &swapped];
+        for ([fen, moves, winner], value) in symmetries(&fen, &moves, &winner).into_iter().zip(values) {
+            let script =
+                format!("setoption name {name} value {value}\nposition fen {fen} moves {moves}\njudge");
+            assert_eq!(word_after(&chat.said(&script)[0], "judge"), winner, "{script}");
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 mod arena;
 mod benchmark;
 mod chunk;
+mod cycles;
 mod data;
 mod duel;
 mod files;
@@ -10,6 +11,7 @@ mod learn;
 mod openings;
 mod player;
 mod progress;
+mod rule_costs;
 mod selfplay;
 mod stats;
 mod survey;
@@ -45,6 +47,10 @@ enum Command {
     Survey(survey::Args),
     /// Measure speed, start-up and memory against a peer
     Benchmark(benchmark::Args),
+    /// Print repetition cycles from games' positions, each with its verdict under AsianRule
+    Cycles(cycles::Args),
+    /// Measure what the rule sets cost the search and the referee
+    RuleCosts(rule_costs::Args),
 }
 
 /// Parses an argument, and keeps the whole chain of causes for the message.
@@ -71,5 +77,7 @@ fn run(lab: &Lab) -> anyhow::Result<()> {
         Command::Match(args) => duel::command(args, threads),
         Command::Survey(args) => survey::command(args, threads),
         Command::Benchmark(args) => benchmark::command(args),
+        Command::Cycles(args) => cycles::command(args),
+        Command::RuleCosts(args) => rule_costs::command(args),
     }
 }

@@ -1,0 +1,99 @@
+//! What the rules say about a node.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::score::{DRAW, LIKELY_RULE_WIN, RULE_WIN};
+use super::searcher::Searcher;
+use crate::board::{Color, Position};
+use crate::eval::Evaluator;
+use crate::rules::{Repeat, can_move};
+use crate::simd::Isa;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ruling {
+    Over(i32),
+    /// A cycle has closed once. Scores from other paths do not apply here.
+    Repeating,
+    /// A side has used up some of the checks that it may give in a row, so a mate found on another path may
+    /// be out of its reach.
+    AmidChecks,
+    Open,
+}
+
+impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
+    /// Asks the rules about the position at the end of the trail, in the referee's order.
+    #[inline(always)]
+    pub fn ruling(&mut self, position: &Position, ply: usize, depth: i32) -> Ruling {
+        let mut ruling = Ruling::Open;
+        if self.judge.limits_runs() {
+            if self.trail.ends_in_overrun(position) && can_move(position) {
+                return Ruling::Over(RULE_WIN - ply as i32);
+            }
+            if self.trail.is_amid_checks() {
+                ruling = Ruling::AmidChecks;
+            }
+        }
+        if let Some(repeat) = self.trail.repeat() {
+            if let Some(score) = self.score_of_repeat(position, repeat, ply, depth) {
+                return Ruling::Over(score);
+            }
+            if ruling == Ruling::Open {
+                ruling = Ruling::Repeating;
+            }
+        }
+        match self.judge.plain_end(position) {
+            Some(outcome) => Ruling::Over(score_for(position, outcome.winner, RULE_WIN - ply as i32)),
+            None => ruling,
+        }
+    }
+
+    /// The side at fault may yet come back by a lawful way, which makes the whole cycle lawful. So one
+    /// forbidden cycle proves nothing, and is searched on to the third time if the depth allows.
+    #[inline(never)]
+    fn score_of_repeat(
+        &mut self,
+        position: &Position,
+        repeat: Repeat,
+        ply: usize,
+        depth: i32,
+    ) -> Option<i32> {
+        if !position.has_attackers() {
+            return None;
+        }
+        if let Some(plies) = repeat.before_last {
+            return Some(score_for(position, self.winner_of_cycle(position, plies), RULE_WIN - ply as i32));
+        }
+        let plies = repeat.last;
+        if plies >= ply {
+            return None;
+        }
+        let Some(winner) = self.winner_of_cycle(position, plies) else { return Some(DRAW) };
+        // The move limit may end the game before the third time.
+        (depth < plies as i32 && self.judge.plies_left(position) >= plies as i32)
+            .then(|| score_for(position, Some(winner), LIKELY_RULE_WIN - ply as i32))
+    }
+
+    /// Looking for a deep mate threat can take long, so it too heeds a stop and the clock.
+    fn winner_of_cycle(&mut self, position: &Position, plies: usize) -> Option<Color> {
+        let signals = self.job.signals;
+        let mut interrupt = || {
+            self.pacer.rest();
+            self.stopped |= signals.is_stopped()
+                || signals.recall_helpers.load(Relaxed)
+                || self.timer.as_mut().is_some_and(|timer| timer.is_out_of_time(signals));
+            self.stopped
+        };
+        self.judge.cycle(position, &self.trail, plies, &mut interrupt).winner
+    }
+
+    /// Whether the move limit is so near that scores found further from it mislead.
+    #[inline(always)]
+    pub fn is_near_move_limit(&self, position: &Position) -> bool {
+        self.judge.plies_left(position) <= 16
+    }
+}
+
+#[inline(always)]
+fn score_for(position: &Position, winner: Option<Color>, win: i32) -> i32 {
+    winner.map_or(DRAW, |winner| if winner == position.side_to_move() { win } else { -win })
+}
