@@ -17,19 +17,15 @@ import pyffish
 KINDS = {
     "check": "a move that checks can also chase",
     "guard": "an advisor or elephant chases a protected horse or cannon",
-    "standing": "a capture that was already there does not become a chase",
-    "answer": "captures that a check had suspended are not new once it is answered",
-    "sidestep": "a horse, advisor or elephant chases anew a piece that it already threatened",
+    "answer": "a capture that a check had made illegal is not new once the check is answered",
+    "pinned-hunter": "a pin on the attacker counts for nothing",
+    "standing": "taking a piece's protection away is no chase",
     "retreat": "a chariot or cannon that backs away along its line of attack chases anew",
-    "along": "a chariot or cannon that moves along its line of attack does not chase",
-    "pinned-hunter": "a pinned piece chases",
     "pinned-defender": "a defender protects although its recapture is illegal",
-    "pin-line": "a pinned piece cannot recapture or trade even along its pin",
+    "pin-line": "a pinned piece cannot recapture even along its pin",
     "false-pin": "a side's only piece on the kings' file is pinned, though an enemy piece stands there too",
-    "pinned-trade": "a piece is offered a trade that it could not legally take up",
-    "new-pin": "pinning a defender chases whatever it guards, by any attacker and despite other defenders",
+    "new-pin": "pinning a defender chases whatever it guards, whoever attacks that and whoever else guards it",
     "discoverer": "a piece that newly screens the enemy king from its own side chases whatever it attacks",
-    "horse-pin": "chasing a chariot that a horse pins ranks like any other chase",
 }
 MOST_KINDS_AT_ONCE = 3
 LAWFUL, CHASE, PINNED_CHARIOT, CHECK = range(4)
@@ -113,7 +109,7 @@ def is_threat(board, hunter, victim, kinds):
         return "pin-line" in kinds and pinners(board, square, not red)
 
     if ours == theirs and attacks(board, victim, hunter):
-        if "pinned-trade" in kinds or (is_legal(board, victim, hunter) and not is_held(victim)):
+        if is_legal(board, victim, hunter) and not is_held(victim):
             return False
     elif ours != theirs and (theirs == "r" or ("guard" in kinds and ours in "ab" and theirs in "nc")):
         return True
@@ -137,11 +133,9 @@ def victims(before, move, after, kinds):
         is_new = not is_threat(before, origin, victim, kinds)
         if "standing" in kinds:
             is_new = not attacks(before, origin, victim)
-        if origin != hunter and after[hunter].lower() not in "rc":
-            is_new |= "sidestep" in kinds
-        elif origin != hunter and any(origin[axis] == hunter[axis] == victim[axis] for axis in (0, 1)):
-            is_retreat = min(hunter, victim) < origin < max(hunter, victim)
-            is_new = (is_new and "along" not in kinds) or (is_retreat and "retreat" in kinds)
+        if "retreat" in kinds and after[hunter] in "rcRC":
+            is_in_line = any(origin[axis] == hunter[axis] == victim[axis] for axis in (0, 1))
+            is_new |= is_in_line and min(hunter, victim) < origin < max(hunter, victim)
         if is_new:
             found.add(victim)
     if "new-pin" in kinds or "discoverer" in kinds:
@@ -150,19 +144,20 @@ def victims(before, move, after, kinds):
 
 
 def victims_of_new_pins(before, after, red, kinds):
-    """pyffish's two short cuts, in which facing kings pin nothing and an advisor reaches out of its palace."""
-    found, prey = set(), [at for at in side(after, not red) if can_be_chased(after, at)]
+    """pyffish's two short cuts. In them, facing kings pin nothing, and palace and river hold no piece back."""
+    found = set()
     for square, piece in after.items():
         if not pinners(after, square, not red) - {"k"} or pinners(before, square, not red) - {"k"}:
             continue
-        for at in prey:
-            is_diagonal = abs(at[0] - square[0]) == abs(at[1] - square[1]) == 1
-            if at == square or not (is_diagonal if piece in "aA" else attacks(after, square, at)):
+        for at in set(side(after, not red)) - {square}:
+            step = abs(at[0] - square[0]), abs(at[1] - square[1])
+            if not (step == {"a": (1, 1), "p": (1, 0)}.get(piece.lower()) or attacks(after, square, at)):
                 continue
             if piece.isupper() == red:
                 is_chased = "discoverer" in kinds
             else:
-                is_chased = "new-pin" in kinds and any(attacks(after, ours, at) for ours in side(after, red))
+                is_attacked = any(attacks(after, ours, at) for ours in side(after, red))
+                is_chased = "new-pin" in kinds and can_be_chased(after, at) and is_attacked
             if is_chased:
                 found.add(at)
     return found
@@ -170,7 +165,7 @@ def victims_of_new_pins(before, after, red, kinds):
 
 def level(board, moves, red, kinds):
     chased = set(side(board, not red))
-    pinned = {square for square in chased if board[square].lower() == "r" and "horse-pin" not in kinds}
+    pinned = {square for square in chased if board[square].lower() == "r"}
     always_checks = True
     for move in moves:
         before, board = board, moved(board, *move)
@@ -179,7 +174,9 @@ def level(board, moves, red, kinds):
             chased = chased and chased & victims(before, move, board, kinds)
             pinned = {square for square in pinned & chased if "n" in pinners(board, square, not red)}
         else:
-            chased, pinned = ({move[1] if at == move[0] else at for at in group} for group in (chased, pinned))
+            chased, pinned = (
+                {move[1] if at == move[0] else at for at in group} for group in (chased, pinned)
+            )
     return CHECK if always_checks else PINNED_CHARIOT if pinned else CHASE if chased else LAWFUL
 
 

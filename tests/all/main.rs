@@ -13,6 +13,7 @@ mod rule_search;
 mod rule_sets;
 mod rules;
 mod search;
+mod second_opinion;
 mod session;
 mod shared_data;
 mod support;

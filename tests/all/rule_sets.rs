@@ -1,9 +1,11 @@
 //! Where the rule sets differ. `rules.rs` has AsianRule itself.
 
 use chuhe::RepetitionRule::{AllowChase, Asian, Chinese, Computer, NoJudgement, Sky};
-use chuhe::{DrawRule, ErrorKind, RepetitionRule, Rules};
+use chuhe::{Conduct, DrawRule, ErrorKind, RepetitionRule, Rules};
 
-use crate::rules::{DRAW, RED_CHASES, RED_CHECKS, assert_cycle_under, assert_ends, game_under, verdict};
+use crate::rules::{
+    BLACK_CHASES, DRAW, RED_CHASES, RED_CHECKS, assert_cycle_under, assert_ends, game_under, verdict,
+};
 
 /// A position, and moves from it.
 pub type Case = (&'static str, &'static str);
@@ -73,6 +75,33 @@ fn advisors_and_elephants_chase_protected_horses_and_cannons_under_two_rules() {
         game.verdict().unwrap().cycle[0].conduct.to_string()
     };
     assert_eq!([Asian, Chinese, Computer].map(conduct), ["idle", "chase", "chase"]);
+}
+
+#[test]
+fn any_check_in_the_cycle_excuses_a_chase_under_computer_rule() {
+    // The horse checks once as it flees.
+    let case = ("9/9/4k4/5rN2/9/9/9/9/9/3K5 w", "g6h8 f6f8 h8g6 f8f6");
+    assert_only(&[Asian, Chinese, Sky], case, BLACK_CHASES);
+}
+
+#[test]
+fn perpetual_check_ranks_above_a_perpetual_chase() {
+    let (fen, cycle) = ("3R5/4a4/4k4/6N2/9/9/9/9/9/3K5 b", "e7f7 g6h8 f7e7 h8g6");
+    assert_only(&[Asian, Chinese, Sky, Computer, AllowChase], (fen, cycle), RED_CHECKS);
+    let cycle = game_under(under(Asian), fen, &[cycle; 2].join(" ")).verdict().unwrap().cycle;
+    assert!(cycle.iter().step_by(2).all(|judged| judged.conduct == Conduct::Chase));
+}
+
+#[test]
+fn perpetual_check_by_both_sides_draws() {
+    assert_only(&[], ("3k5/4r4/4c4/4R4/9/9/9/9/3C5/4K4 w", "e6d6 e7d7 d6e6 d7e7"), DRAW);
+}
+
+#[test]
+fn when_both_chase_only_a_chariot_that_a_horse_pins_breaks_the_tie() {
+    let cycle = "d7f8 f4h4 f8d7 h4f4";
+    assert_only(&[], ("4k4/3r4C/3N5/9/9/4nc2n/6R2/9/9/3C1K3 w", cycle), DRAW);
+    assert_only(&[Asian, Sky, Computer], ("4k4/2Nr4C/3N5/9/9/4nc2n/6R2/9/9/3C1K3 w", cycle), RED_CHASES);
 }
 
 #[test]
@@ -149,7 +178,7 @@ fn sky_rule_limits_checks_and_chases_in_turn() {
 fn assert_overrun((fen, moves): Case, run: usize, expected: &str) {
     assert_eq!(moves.split(' ').count(), 2 * run - 1);
     assert_ends(under(Sky), fen, moves, expected);
-    assert_ends(under(Asian), fen, moves, "ongoing");
+    assert_ends(under(Asian), fen, moves, if expected.ends_with("limit") { "ongoing" } else { expected });
 }
 
 #[test]
@@ -160,6 +189,13 @@ fn a_capture_or_an_idle_move_resets_sky_rules_counts() {
     assert_ends(under(Sky), "4k4/9/9/9/9/9/R8/4B4/4A4/4K4 w", moves, "ongoing");
     // The king takes a cannon as it flees the second.
     assert_ends(under(Sky), "4k4/9/4C4/9/9/9/R8/9/4A4/4K4 w", SEVEN_CHECKS.1, "ongoing");
+}
+
+#[test]
+fn a_mate_with_one_check_too_many_stands() {
+    let moves = "i2i9 e9e8 a3e3 e8d8 i9i8 d8d9 e3d3 d9e9 d3e3 e9f9 e3f3 f9e9 i8e8 e9d9 \
+                 e8d8 d9e9 f3e3 e9f9 d8d9 f9f8 e3f3 f8e8 d9e9 e8d8 f3d3";
+    assert_overrun(("4k4/9/9/9/9/9/R8/8R/4A4/4K4 w", moves), 13, "red checkmate");
 }
 
 #[test]

@@ -4,8 +4,8 @@ use std::hint::black_box;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
-use chuhe::{Engine, Game, Limits, Move, Position, RepetitionRule, Rules};
+use anyhow::{Result, ensure};
+use chuhe::{Engine, Game, Limits, Move, Position, RepetitionRule, Rules, Score};
 use fastrand::Rng;
 
 use crate::cycles::play;
@@ -33,11 +33,18 @@ pub fn command(args: &Args) -> Result<()> {
     let openings = args.openings.as_deref().map_or(Ok(Openings::Random), Openings::from_file)?;
     let (engine, mut rng) = (Engine::new()?, Rng::with_seed(1));
     let mut games = Vec::new();
-    for round in 0..args.rounds {
-        // A position from anywhere in a game, with its history.
+    for round in 0.. {
+        // A position from anywhere in a game, with its history. A decided one gives too short a search to time.
         let mut game = play(&engine, openings.pick(0, round), 400)?;
         (0..=rng.usize(..=game.moves().len())).for_each(|_| _ = game.undo());
-        games.push(game);
+        let result = engine.search(&game, Limits::new().nodes(args.nodes))?;
+        if result.nodes >= args.nodes && matches!(result.lines[0].score, Score::Centipawns(-2000..2000)) {
+            games.push(game);
+        }
+        if games.len() as u64 == args.rounds {
+            break;
+        }
+        ensure!(round < 20 * args.rounds, "too few positions take {} nodes to search", args.nodes);
     }
     println!("| Figure | Mean, ± 95% |\n|---|---|");
     search_speeds(&engine, &games, args.nodes, &mut rng)?;
@@ -103,7 +110,7 @@ fn judging_times(rounds: u64, rng: &mut Rng) -> Result<()> {
         let rules = under(rule, 1)?.with_sixty_move_rule(false);
         let (mut short, mut long, mut ratios) = (Vec::new(), Vec::new(), Vec::new());
         for moves in &games {
-            let times = (judging_time(&moves[..200], rules)?, judging_time(moves, rules)?);
+            let times = (judging_time(moves, 200, rules)?, judging_time(moves, 2000, rules)?);
             short.push(times.0);
             long.push(times.1);
             ratios.push(times.1 / times.0);
@@ -130,16 +137,21 @@ fn quiet_game(plies: usize, rng: &mut Rng) -> Result<Vec<Move>> {
     Ok(game.moves().to_vec())
 }
 
-/// The best of five, in milliseconds, with a verdict asked for after every move.
-fn judging_time(moves: &[Move], rules: Rules) -> Result<f64> {
+/// The milliseconds for one game, with a verdict asked for after every move, at the best of five tries.
+/// `moves` are cut into games of `plies`, so that every length meets the same positions.
+fn judging_time(moves: &[Move], plies: usize, rules: Rules) -> Result<f64> {
     let mut best = f64::INFINITY;
     for _ in 0..5 {
-        let (started, mut game) = (Instant::now(), Game::with_rules(Position::start(), rules));
-        for &mv in moves {
-            game.play(mv).context("a game does not replay")?;
-            black_box(game.outcome());
+        let (started, mut position) = (Instant::now(), Position::start());
+        for part in moves.chunks(plies) {
+            let mut game = Game::with_rules(position, rules);
+            for &mv in part {
+                game.play(mv)?;
+                black_box(game.outcome());
+            }
+            position = game.position().clone();
         }
-        best = best.min(started.elapsed().as_secs_f64() * 1e3);
+        best = best.min(started.elapsed().as_secs_f64() * 1e3 / moves.chunks(plies).len() as f64);
     }
     Ok(best)
 }
