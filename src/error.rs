@@ -28,6 +28,12 @@ pub enum ErrorKind {
     Closed,
     /// A bug in Chuhe, or a panic in a callback.
     Internal,
+    /// A game record is malformed or cut short.
+    InvalidRecord,
+    /// A book is cut short, damaged or of an unknown format.
+    InvalidBook,
+    /// The cloud book is out of reach, or its reply makes no sense.
+    CloudFailed,
 }
 
 /// A failure, with a message that names the cause. The object that reported it is unchanged.

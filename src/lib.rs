@@ -42,6 +42,7 @@
 #![cfg_attr(not(feature = "internals"), warn(missing_docs))]
 
 mod board;
+mod book;
 mod engine;
 mod error;
 mod eval;
@@ -56,9 +57,14 @@ mod simd;
 pub mod internals;
 
 pub use board::{Color, Move, Piece, PieceKind, Position, Square};
+#[cfg(feature = "cloud")]
+pub use book::cloud::CloudClient;
+pub use book::cloud::{CloudAction, CloudEnding, CloudMetric, CloudMove, CloudReply, CloudRequest};
+pub use book::{Book, BookBuilder, BookChoice, BookMove};
 pub use engine::{Engine, Listener, OptionInfo, OptionKind, Search};
 pub use error::{Error, ErrorKind};
 pub use eval::nnue::Net;
+pub use notation::{GameResult, Notation, Record, RecordNode, RecordReader};
 pub use protocol::{Host, Session};
 pub use rules::{
     Chase, Conduct, DrawRule, Game, JudgedMove, LosingMove, Outcome, Reason, RepetitionRule, Rules, Verdict,

@@ -1,10 +1,14 @@
-//! Text forms of squares, moves and positions.
+//! Text forms of squares, moves, positions and games.
 
 mod coordinates;
 mod diagram;
 mod fen;
+mod moves;
+mod record;
 
 pub use diagram::diagram;
+pub use moves::Notation;
+pub use record::{GameResult, Record, RecordNode, RecordReader, open_plain_file};
 
 /// Gives a type the same `Debug` as its `Display`.
 macro_rules! debug_as_display {

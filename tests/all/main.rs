@@ -1,17 +1,29 @@
 //! Tests through the public API, in one binary so that they link once.
 
 mod backends;
+mod bad_records;
+mod books;
+mod cloud;
+#[cfg(feature = "cloud")]
+mod cloud_client;
+#[cfg(feature = "cli")]
+mod commands;
 mod embedding;
 mod engine;
 mod fen;
 mod moves;
 mod nets;
+mod notations;
 #[cfg(feature = "cli")]
 mod program;
+mod record_support;
+mod records;
 mod referee;
 mod rule_search;
 mod rule_sets;
 mod rules;
+#[cfg(feature = "encodings")]
+mod samples;
 mod search;
 mod second_opinion;
 mod session;

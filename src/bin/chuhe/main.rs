@@ -1,6 +1,15 @@
-//! The `chuhe` program: a session on standard input and output.
+//! The `chuhe` program: a session on standard input and output, or one command.
 
+mod book;
+#[cfg(feature = "cloud")]
+mod cloud;
+mod commands;
 mod console;
+mod convert;
+mod grow;
+mod inputs;
+mod output;
+mod progress;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -13,9 +22,14 @@ use console::Console;
 const USAGE: &str = "\
 Chuhe, a xiangqi engine.
 
-  chuhe                speak UCI or UCCI on standard input
-  chuhe bench [DEPTH]  search fixed positions, and print the nodes and the speed
-  chuhe --version";
+  chuhe                       speak UCI or UCCI on standard input
+  chuhe bench [DEPTH]         search fixed positions, and print the nodes and the speed
+  chuhe convert IN OUT        convert game records
+  chuhe book build|grow|show  make and read books
+  chuhe cloud FEN             ask the cloud book, in a build with the feature `cloud`
+  chuhe --version
+
+convert, book and cloud each have a --help.";
 
 fn main() -> ExitCode {
     let arguments: Vec<_> =
@@ -23,6 +37,11 @@ fn main() -> ExitCode {
     let outcome = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         [] => converse(),
         ["bench"] | ["bench", _] => run_command(&arguments.join(" ")),
+        #[cfg(not(feature = "cloud"))]
+        ["cloud", ..] => Err("this program has no HTTP client: build it with --features cloud".into()),
+        ["convert" | "book", ..] => commands::run(),
+        #[cfg(feature = "cloud")]
+        ["cloud", ..] => commands::run(),
         ["--help" | "-h" | "help"] => writeln!(std::io::stdout(), "{USAGE}").map_err(Into::into),
         ["--version" | "-V"] => {
             writeln!(std::io::stdout(), "chuhe {}", env!("CARGO_PKG_VERSION")).map_err(Into::into)

@@ -7,6 +7,7 @@ mod cycles;
 mod data;
 mod duel;
 mod files;
+mod formats;
 mod learn;
 mod openings;
 mod player;
@@ -51,6 +52,8 @@ enum Command {
     Cycles(cycles::Args),
     /// Measure what the rule sets cost the search and the referee
     RuleCosts(rule_costs::Args),
+    /// Measure the speed of converting records and of asking a large book
+    Formats(formats::Args),
 }
 
 /// Parses an argument, and keeps the whole chain of causes for the message.
@@ -79,5 +82,6 @@ fn run(lab: &Lab) -> anyhow::Result<()> {
         Command::Benchmark(args) => benchmark::command(args),
         Command::Cycles(args) => cycles::command(args),
         Command::RuleCosts(args) => rule_costs::command(args),
+        Command::Formats(args) => formats::command(args),
     }
 }

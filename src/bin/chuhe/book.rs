@@ -1,0 +1,143 @@
+//! `chuhe book build`, `grow` and `show`
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use chuhe::{Book, BookBuilder, Notation};
+
+use crate::commands::{Fallible, counted, or_dash, read_game, tell};
+use crate::output::Output;
+use crate::{Outcome, grow, inputs, progress};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Make a book from game records
+    #[command(override_usage = "chuhe book build [OPTIONS] <IN>... <OUT>")]
+    Build(BuildArgs),
+    /// Deepen a book by search, or grow one from nothing
+    #[command(override_usage = "chuhe book grow [OPTIONS] [IN] <OUT>")]
+    Grow(GrowArgs),
+    /// List a position's moves
+    Show(ShowArgs),
+}
+
+#[derive(clap::Args)]
+pub struct BuildArgs {
+    /// Files or folders of records, and last the book to write
+    #[arg(required = true, num_args = 2..)]
+    paths: Vec<PathBuf>,
+    /// How many plies of each record to take
+    #[arg(long, default_value_t = 40)]
+    plies: u32,
+    /// Take variations too, and not only main lines
+    #[arg(long)]
+    variations: bool,
+    /// Drop lighter moves. A game gives a move 3 if its side won, 1 if it lost, and otherwise 2
+    #[arg(long, default_value_t = 1)]
+    min_weight: u32,
+    #[command(flatten)]
+    progress: progress::Args,
+}
+
+#[derive(clap::Args)]
+pub struct GrowArgs {
+    /// The book to start from, if any (a file, or `builtin`), and the book to write
+    #[arg(required = true, num_args = 1..=2)]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    plan: grow::Plan,
+}
+
+#[derive(clap::Args)]
+pub struct ShowArgs {
+    /// A book in Chuhe's format, a BOOK.DAT, or `builtin`
+    book: PathBuf,
+    /// A FEN, moves in any notation, or both; by default the start
+    position: Vec<String>,
+    /// How to write the moves beside their coordinates
+    #[arg(long, default_value_t = Notation::Chinese)]
+    notation: Notation,
+}
+
+pub fn run(command: &Command) -> Outcome {
+    match command {
+        Command::Build(args) => build(args),
+        Command::Grow(args) => grow(args),
+        Command::Show(args) => show(args),
+    }
+}
+
+fn build(args: &BuildArgs) -> Outcome {
+    let (path, sources) = args.paths.split_last().ok_or("no output was named")?;
+    let (files, mut builder) = (inputs::list(sources)?, BookBuilder::new());
+    let output = create(path, &files)?;
+    let tally = inputs::read(&files, &args.progress, |record| {
+        builder.add_game(record, args.plies);
+        if args.variations {
+            builder.add_variations(record, args.plies);
+        }
+        Ok(())
+    })?;
+    builder.prune(args.min_weight);
+    save(&builder, output, &format!("read {}", counted(tally.good, "game")))?;
+    tally.verdict()
+}
+
+fn grow(args: &GrowArgs) -> Outcome {
+    let (path, sources) = args.paths.split_last().ok_or("no output was named")?;
+    if sources.is_empty() && path.is_file() {
+        return Err(format!("{} exists: to deepen it, name an output after it", path.display()).into());
+    }
+    let (output, mut builder) = (create(path, sources)?, BookBuilder::new());
+    for source in sources {
+        builder.add_book(&open(source)?)?;
+    }
+    let searches = grow::grow(&mut builder, &args.plan)?;
+    save(&builder, output, &format!("searched {}", counted(searches, "position")))
+}
+
+fn show(args: &ShowArgs) -> Outcome {
+    let game = read_game(&args.position)?;
+    let (moves, mut out) = (open(&args.book)?.moves(game.position())?, std::io::stdout().lock());
+    if moves.is_empty() {
+        return Ok(writeln!(out, "the book has no move for {}", game.position())?);
+    }
+    let total = moves.iter().map(|entry| f64::from(entry.weight)).sum::<f64>().max(1.0);
+    writeln!(out, "move   weight  share     won   drawn    lost  score  depth")?;
+    for entry in moves {
+        writeln!(
+            out,
+            "{} {:8} {:5.1}% {:7} {:7} {:7} {:>6} {:>6}  {}",
+            entry.mv,
+            entry.weight,
+            100.0 * f64::from(entry.weight) / total,
+            entry.wins,
+            entry.draws,
+            entry.losses,
+            or_dash(entry.score),
+            or_dash(entry.score.and(Some(entry.depth))),
+            game.position().format_move(entry.mv, args.notation)?,
+        )?;
+    }
+    Ok(())
+}
+
+fn open(path: &Path) -> Fallible<Book> {
+    Ok(if path.as_os_str() == "builtin" { Book::builtin() } else { Book::from_file(path) }?)
+}
+
+/// With the output's name forgotten, `book build *.pgn` would put the book in place of the last record.
+fn create(path: &Path, inputs: &[PathBuf]) -> Fallible<Output> {
+    let output = Output::create(path, inputs)?;
+    if path.metadata().is_ok_and(|old| old.is_file() && old.len() > 0) && Book::from_file(path).is_err() {
+        return Err(format!("{} exists and is not a book, so it is not overwritten", path.display()).into());
+    }
+    Ok(output)
+}
+
+fn save(builder: &BookBuilder, mut output: Output, work: &str) -> Outcome {
+    output.write(&builder.to_bytes()?)?;
+    output.finish()?;
+    tell(format_args!("{work}; the book has {}", counted(builder.position_count(), "position")));
+    Ok(())
+}

@@ -1,0 +1,59 @@
+//! The commands that work on files and servers, and what they share.
+
+use std::error::Error;
+use std::io::Write;
+
+use chuhe::{Game, Record};
+use clap::Parser;
+
+use crate::{Outcome, book, convert};
+
+pub type Fallible<T> = Result<T, Box<dyn Error>>;
+
+#[derive(Parser)]
+#[command(name = "chuhe")]
+enum Command {
+    /// Convert game records. The input's content decides its format and encoding
+    Convert(convert::Args),
+    /// Make and read books
+    #[command(subcommand)]
+    Book(book::Command),
+    /// Ask the cloud book about a position
+    #[cfg(feature = "cloud")]
+    Cloud(crate::cloud::Args),
+}
+
+pub fn run() -> Outcome {
+    match Command::parse() {
+        Command::Convert(args) => convert::run(&args),
+        Command::Book(command) => book::run(&command),
+        #[cfg(feature = "cloud")]
+        Command::Cloud(args) => crate::cloud::run(&args),
+    }
+}
+
+/// The game that words give: a FEN or `startpos`, moves in any notation, or both.
+pub fn read_game(words: &[String]) -> Fallible<Game> {
+    let text = words.join(" ");
+    if text.trim().is_empty() {
+        return Ok(Game::default());
+    }
+    Ok(Record::parse(text.as_bytes())
+        .map_err(|error| format!("cannot read the position {text:?}: {error}"))?
+        .game())
+}
+
+/// Prints a line on standard error. With nobody there to read it, the work still goes on.
+pub fn tell(line: impl std::fmt::Display) {
+    let _ = writeln!(std::io::stderr(), "{line}");
+}
+
+/// A count with its noun, such as `1 game` or `2 games`.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A value, or a dash where there is none.
+pub fn or_dash(value: Option<impl ToString>) -> String {
+    value.map_or("-".into(), |value| value.to_string())
+}

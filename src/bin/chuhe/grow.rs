@@ -1,0 +1,126 @@
+//! Grows a book by search, the likeliest lines first.
+//!
+//! A line costs something for each ply and for each centipawn that its moves give away. The cheapest
+//! position with no scored move is searched next, so main lines grow deep and side lines stay short.
+
+use std::collections::{BTreeMap, HashSet};
+
+use chuhe::{BookBuilder, BookMove, Engine, Game, Limits, Move, Position, Score, Square};
+
+use crate::commands::{Fallible, counted, read_game};
+use crate::progress::{self, Bar};
+
+/// What a ply costs, in centipawns.
+const PLY_COST: u32 = 8;
+/// The weight of the best move, in a position that had none.
+const FULL_WEIGHT: u32 = 100;
+
+#[derive(clap::Args)]
+pub struct Plan {
+    /// Where to grow from: a FEN, moves in any notation, or both; by default the start
+    #[arg(long, value_name = "POSITION")]
+    from: Option<String>,
+    /// How many positions to search
+    #[arg(long, default_value_t = 100)]
+    positions: u64,
+    /// Nodes for each search
+    #[arg(long, default_value_t = 1_000_000, value_parser = clap::value_parser!(u64).range(1000..))]
+    nodes: u64,
+    /// The most moves that a search adds to a position
+    #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..=32))]
+    width: u32,
+    /// How many centipawns worse than the best a move may be
+    #[arg(long, default_value_t = 30)]
+    margin: u16,
+    /// How far from the first position to go
+    #[arg(long, default_value_t = 40)]
+    plies: u32,
+    /// Threads for each search. With one, the same command gives the same book
+    #[arg(long, default_value_t = 1)]
+    threads: u32,
+    #[command(flatten)]
+    progress: progress::Args,
+}
+
+/// Returns how many positions were searched.
+pub fn grow(book: &mut BookBuilder, plan: &Plan) -> Fallible<u64> {
+    let engine = Engine::new()?;
+    engine.set_option("MultiPV", &plan.width.to_string())?;
+    engine.set_option("Threads", &plan.threads.to_string())?;
+    let root = read_game(plan.from.as_slice())?.position().clone();
+    // By cost, and then in the order found.
+    let mut open = BTreeMap::from([((0, 0), (root, 0))]);
+    let (mut seen, mut found, mut searches) = (HashSet::new(), 0_u64, 0);
+    let mut bar = Bar::new(&plan.progress, plan.positions);
+    while searches < plan.positions
+        && let Some(((cost, _), (position, ply))) = open.pop_first()
+    {
+        let without_counters = position.to_string().split(' ').take(2).collect::<String>();
+        if ply >= plan.plies || position.legal_moves().is_empty() || !seen.insert(without_counters) {
+            continue;
+        }
+        if book.moves(&position).iter().all(|entry| entry.score.is_none()) {
+            search(&engine, book, &position, plan)?;
+            searches += 1;
+            bar.update(searches, || counted(searches, "position"));
+        }
+        let moves = book.moves(&position);
+        let best = moves.iter().filter_map(|entry| entry.score).max().unwrap_or(0);
+        for entry in moves.iter().filter(|entry| entry.weight > 0) {
+            // A move from a game that the search did not pick is followed too, as the worst that it might.
+            let loss = entry.score.map_or(plan.margin, |score| best.abs_diff(score));
+            found += 1;
+            open.insert(
+                (cost + u64::from(PLY_COST + u32::from(loss)), found),
+                (position.play(entry.mv)?, ply + 1),
+            );
+        }
+    }
+    Ok(searches)
+}
+
+/// Scores a position's best moves. Those that the book has keep their weights and results.
+fn search(engine: &Engine, book: &mut BookBuilder, position: &Position, plan: &Plan) -> Fallible<()> {
+    let known = book.moves(position);
+    let limits = Limits::new().nodes(plan.nodes).only_moves(distinct_moves(position, &known));
+    let lines = engine.search(&Game::new(position.clone()), limits)?.lines;
+    let best = lines.iter().map(|line| book_score(line.score)).max().unwrap_or(0);
+    let full_weight = known.first().map_or(FULL_WEIGHT, |heaviest| heaviest.weight);
+    for line in lines {
+        let (mv, score) = (line.moves[0], book_score(line.score));
+        // Weight falls in a straight line to the margin. Of mates, only the quickest will do.
+        let span = if best.abs() > BookMove::MATE - 1000 { 1 } else { u64::from(plan.margin) + 1 };
+        let weight =
+            (u64::from(full_weight) * span.saturating_sub(best.abs_diff(score).into())).div_ceil(span);
+        let new = (weight > 0 || score == best).then(|| BookMove::new(mv, weight.max(1) as u32));
+        if let Some(mut entry) = known.iter().copied().find(|entry| entry.mv == mv).or(new) {
+            (entry.score, entry.depth) = (Some(score), line.depth as u8);
+            book.set_move(position, entry)?;
+        }
+    }
+    Ok(())
+}
+
+/// The legal moves. Where the board is its own mirror, it is one of each mirrored pair: the one that the
+/// book has, or else the one on red's right.
+fn distinct_moves(position: &Position, known: &[BookMove]) -> Vec<Move> {
+    let mirror = |square: Square| Square::new(8 - square.file(), square.rank()).unwrap_or(square);
+    let mut squares = (0..90).filter_map(|index| Square::new(index % 9, index / 9));
+    let mut moves = position.legal_moves();
+    if squares.all(|square| position.piece_at(square) == position.piece_at(mirror(square))) {
+        let rank = |mv: Move| (known.iter().any(|entry| entry.mv == mv), mv.from().file(), mv.to().file());
+        moves.retain(|&mv| rank(mv) >= rank(Move::new(mirror(mv.from()), mirror(mv.to()))));
+    }
+    moves
+}
+
+fn book_score(score: Score) -> i16 {
+    let mate = i32::from(BookMove::MATE);
+    let value = match score {
+        Score::Mate(moves @ 1..) => mate - (2 * moves - 1),
+        Score::Mate(moves) => -mate - 2 * moves,
+        Score::Centipawns(value) => value.clamp(1000 - mate, mate - 1000),
+        _ => 0,
+    };
+    value as i16
+}

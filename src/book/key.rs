@@ -1,0 +1,31 @@
+//! The keys of our own format. Book files depend on them, so they are not the search's, which may change.
+
+use crate::board::{Color, Position};
+
+/// The one key that a position shares with its mirror.
+pub struct Key {
+    pub value: u64,
+    /// Whether it is the mirror's, so that moves are stored mirrored.
+    pub is_mirrored: bool,
+}
+
+impl Key {
+    pub fn of(position: &Position) -> Self {
+        let side = if position.side_to_move() == Color::Black { split_mix(0) } else { 0 };
+        let (mut own, mut mirror) = (side, side);
+        for square in position.occupied() {
+            let piece = position.occupant(square);
+            let first = 1 + 90 * (2 * piece.kind() as u64 + piece.color() as u64);
+            own ^= split_mix(first + square.index() as u64);
+            mirror ^= split_mix(first + square.mirrored().index() as u64);
+        }
+        Self { value: own.min(mirror), is_mirrored: mirror < own }
+    }
+}
+
+/// SplitMix64's output at step `n`, from a seed of zero.
+pub fn split_mix(n: u64) -> u64 {
+    let state = n.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let stir = |x: u64, (shift, factor): (u32, u64)| (x ^ x >> shift).wrapping_mul(factor);
+    [(30, 0xbf58_476d_1ce4_e5b9), (27, 0x94d0_49bb_1331_11eb), (31, 1)].into_iter().fold(state, stir)
+}

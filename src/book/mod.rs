@@ -1,0 +1,184 @@
+//! Books: our own format, ElephantEye's, and the cloud book.
+
+mod builder;
+mod choice;
+pub mod cloud;
+mod eleeye;
+mod key;
+mod own;
+mod storage;
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+pub use builder::BookBuilder;
+pub use choice::BookChoice;
+use storage::Storage;
+
+use crate::board::{Move, Position};
+use crate::error::{Result, quoted};
+use crate::notation::open_plain_file;
+use crate::rules::Game;
+
+/// Moves for known positions, in Chuhe's format or ElephantEye's `BOOK.DAT`.
+///
+/// A position's left-right mirror finds the same moves, mirrored. Clones share one book, and any thread
+/// may ask.
+///
+/// ```
+/// use chuhe::{Book, BookChoice, Game};
+///
+/// let mut game = Game::default();
+/// let choice = Book::builtin()?.choose(&game, &[], BookChoice::Weighted { seed: 7 })?;
+/// game.play(choice.expect("the book knows the start").mv)?;
+/// # Ok::<(), chuhe::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Book(Arc<Format>);
+
+enum Format {
+    Own(own::Reader),
+    Eleeye(eleeye::Reader),
+}
+
+/// What a book knows of one move. Results and scores are from the mover's view.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BookMove {
+    /// The move.
+    pub mv: Move,
+    /// Its share of a weighted choice. A move of weight 0 is listed, but never chosen.
+    pub weight: u32,
+    /// Games that it won.
+    pub wins: u32,
+    /// Games that it drew.
+    pub draws: u32,
+    /// Games that it lost.
+    pub losses: u32,
+    /// A search's value in centipawns, if it has had one. A mate in N plies is [`BookMove::MATE`] − N.
+    pub score: Option<i16>,
+    /// The depth of that search, in plies.
+    pub depth: u8,
+}
+
+impl BookMove {
+    /// The score of a mate that has just been given.
+    pub const MATE: i16 = 30_000;
+
+    /// A move with no games and no score.
+    pub fn new(mv: Move, weight: u32) -> Self {
+        Self { mv, weight, wins: 0, draws: 0, losses: 0, score: None, depth: 0 }
+    }
+
+    fn mirrored_if(self, is_mirrored: bool) -> Self {
+        let mirrored = Move::new(self.mv.from().mirrored(), self.mv.to().mirrored());
+        Self { mv: if is_mirrored { mirrored } else { self.mv }, ..self }
+    }
+}
+
+impl Book {
+    /// The small opening book that is compiled into the library, grown by Chuhe's own search.
+    ///
+    /// # Errors
+    /// Only if the library was built with a damaged one.
+    pub fn builtin() -> Result<Self> {
+        Self::open(Storage::Memory(Cow::Borrowed(include_bytes!("../../books/chuhe.book"))))
+    }
+
+    /// Opens a book file, which stays open and is read as it is asked. The content decides the format.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is not a book, or is cut short.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Storage::of_file(open_plain_file(path)?)
+            .and_then(Self::open)
+            .map_err(|error| error.within(quoted(&path.to_string_lossy())))
+    }
+
+    /// Opens a book that is in memory.
+    ///
+    /// # Errors
+    /// If the bytes are not a book, or are cut short.
+    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
+        Self::open(Storage::Memory(Cow::Owned(bytes)))
+    }
+
+    fn open(storage: Storage) -> Result<Self> {
+        let format = match own::has_magic(&storage)? {
+            true => Format::Own(own::Reader::open(storage)?),
+            false => Format::Eleeye(eleeye::Reader::open(storage)?),
+        };
+        Ok(Self(Arc::new(format)))
+    }
+
+    /// The legal moves that the book holds for a position: the heaviest first, then the best scored.
+    ///
+    /// # Errors
+    /// If the part of the book that holds the position is damaged or cannot be read.
+    pub fn moves(&self, position: &Position) -> Result<Vec<BookMove>> {
+        Ok(ranked(match &*self.0 {
+            Format::Own(book) => book.moves(position)?,
+            Format::Eleeye(book) => book.moves(position)?,
+        }))
+    }
+
+    /// Those of [`Book::moves`] that may be played now: they have weight, are not `banned`, and do not lose
+    /// by repetition, at once or to the next reply.
+    ///
+    /// # Errors
+    /// As for [`Book::moves`].
+    pub fn playable_moves(&self, game: &Game, banned: &[Move]) -> Result<Vec<BookMove>> {
+        let mut moves = self.moves(game.position())?;
+        if !moves.is_empty() {
+            let filter = choice::Filter::new(game, banned);
+            moves.retain(|entry| entry.weight > 0 && filter.allows(entry.mv));
+        }
+        Ok(moves)
+    }
+
+    /// One of [`Book::playable_moves`], unless there are none.
+    ///
+    /// # Errors
+    /// As for [`Book::moves`].
+    pub fn choose(&self, game: &Game, banned: &[Move], choice: BookChoice) -> Result<Option<BookMove>> {
+        Ok(choice.among(&self.playable_moves(game, banned)?, game.position()))
+    }
+
+    /// Reads the whole book, to find any damage now instead of at a later question.
+    ///
+    /// # Errors
+    /// If any part is damaged or cannot be read.
+    pub fn verify(&self) -> Result<()> {
+        match &*self.0 {
+            Format::Own(book) => book.visit(|_, _| {}),
+            Format::Eleeye(book) => book.verify(),
+        }
+    }
+}
+
+impl fmt::Debug for Book {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match *self.0 {
+            Format::Own(_) => "Book(Chuhe)",
+            Format::Eleeye(_) => "Book(ElephantEye)",
+        })
+    }
+}
+
+/// The legal ones of `stored` as `position` sees them. Another position may have the same key.
+fn legal_in(position: &Position, stored: &[BookMove], is_mirrored: bool) -> Vec<BookMove> {
+    stored
+        .iter()
+        .map(|entry| entry.mirrored_if(is_mirrored))
+        .filter(|entry| position.is_legal(entry.mv))
+        .collect()
+}
+
+fn ranked(mut moves: Vec<BookMove>) -> Vec<BookMove> {
+    moves.sort_by_key(|entry| Reverse((entry.weight, entry.score)));
+    moves
+}

@@ -1,0 +1,143 @@
+//! The HTTP client, against servers that these tests start on the loopback address and no other.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::{TcpListener, TcpStream};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use chuhe::{CloudAction, CloudClient, CloudReply, CloudRequest, ErrorKind, Position};
+
+const PATIENCE: Duration = Duration::from_secs(60);
+
+struct Server {
+    address: String,
+    /// The first line of each request.
+    requests: Receiver<String>,
+}
+
+/// Serves a few requests, and stops.
+fn serve(answer: impl Fn(&mut TcpStream) -> std::io::Result<()> + Send + 'static) -> Server {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let (address, (sender, requests)) =
+        (format!("http://{}/chessdb.php", listener.local_addr().unwrap()), channel());
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().flatten().take(8) {
+            let head =
+                BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty());
+            let _ = sender.send(head.collect::<Vec<_>>().into_iter().next().unwrap_or_default());
+            let _ = answer(&mut stream);
+        }
+    });
+    Server { address, requests }
+}
+
+fn saying(status: &'static str, body: &'static str) -> Server {
+    serve(move |stream| {
+        write!(
+            stream,
+            "HTTP/1.1 {status}\r\nContent-Length: {}\r\nConnection: close\r\n\r\n{body}",
+            body.len()
+        )
+    })
+}
+
+fn request(action: CloudAction) -> CloudRequest {
+    CloudRequest::new(Position::start(), action)
+}
+
+fn failure(address: &str, time_limit: Duration) -> chuhe::Error {
+    CloudClient::new(address).unwrap().query(&request(CloudAction::Best), time_limit).unwrap_err()
+}
+
+#[test]
+fn a_question_is_asked_once_and_the_cache_outlives_a_failure() {
+    let server = saying("200 OK", "eval:7\0");
+    let client = CloudClient::new(&server.address).unwrap();
+    let ask = |action| client.query(&request(action), PATIENCE).map_err(|error| error.to_string());
+    assert_eq!([(); 2].map(|()| ask(CloudAction::Score)), [(); 2].map(|()| Ok(CloudReply::Score(7))));
+    assert!(ask(CloudAction::Best).unwrap_err().contains("\"eval:7\""));
+    assert!(ask(CloudAction::Line).unwrap_err().contains("left alone"));
+    assert_eq!(ask(CloudAction::Score), Ok(CloudReply::Score(7)));
+    let asked = [CloudAction::Score, CloudAction::Best]
+        .map(|action| format!("GET {} HTTP/1.1", request(action).url("/chessdb.php")));
+    assert_eq!(server.requests.try_iter().collect::<Vec<_>>(), asked);
+}
+
+#[test]
+fn a_silent_or_dripping_server_runs_into_the_time_limit() {
+    // Each would answer well in the end, so the limit is what makes it fail.
+    let silent = serve(|stream| {
+        std::thread::sleep(Duration::from_secs(20));
+        write!(stream, "HTTP/1.0 200 OK\r\n\r\nunknown")
+    });
+    let dripping = serve(|stream| {
+        write!(stream, "HTTP/1.0 200 OK\r\n\r\nunknown")?;
+        (0..1000)
+            .try_for_each(|_| stream.write_all(b" ").map(|()| std::thread::sleep(Duration::from_millis(20))))
+    });
+    for server in [silent, dripping] {
+        let error = failure(&server.address, Duration::from_millis(200));
+        assert!(
+            error.kind() == ErrorKind::CloudFailed && error.to_string().contains("within 200 ms"),
+            "{error}"
+        );
+    }
+}
+
+#[test]
+fn a_huge_reply_is_cut_off() {
+    let server = serve(|stream| {
+        write!(stream, "HTTP/1.1 200 OK\r\nContent-Length: 999999999999\r\n\r\n")?;
+        (0..1000).try_for_each(|_| stream.write_all(&[b'x'; 4096]))
+    });
+    assert_eq!(failure(&server.address, PATIENCE).kind(), ErrorKind::TooLarge);
+}
+
+#[test]
+fn each_failure_is_named() {
+    let short = serve(|stream| write!(stream, "HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\nmove:h2e2"));
+    for (server, cause) in [
+        (saying("429 Too Many Requests", "move:h2e2"), "status 429"),
+        (saying("302 Found\r\nLocation: /elsewhere", ""), "status 302"),
+        (saying("200 OK", "move:a0a5"), "a0a5 is illegal"),
+        (serve(|_| Ok(())), "cannot be reached"),
+        (short, "cannot be reached"),
+    ] {
+        let error = failure(&server.address, PATIENCE);
+        assert!(error.kind() == ErrorKind::CloudFailed && error.to_string().contains(cause), "{error}");
+        assert_eq!(server.requests.try_iter().count(), 1);
+    }
+    for address in ["", "127.0.0.1", "file:///book", "http://"] {
+        assert_eq!(CloudClient::new(address).unwrap_err().kind(), ErrorKind::InvalidOption, "{address}");
+    }
+}
+
+#[test]
+fn an_https_address_starts_a_tls_handshake() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("https://{}/", listener.local_addr().unwrap());
+    let server =
+        std::thread::spawn(move || BufReader::new(listener.accept().unwrap().0).fill_buf().unwrap()[0]);
+    assert_eq!(failure(&address, PATIENCE).kind(), ErrorKind::CloudFailed);
+    assert_eq!(server.join().unwrap(), 0x16);
+}
+
+#[cfg(feature = "cli")]
+#[test]
+fn the_program_prints_the_reply() {
+    let run = |server: &Server, arguments: &[&str]| {
+        crate::commands::run(".".as_ref(), &[&["cloud", "--address", &server.address], arguments].concat())
+    };
+    let server = saying("200 OK", "move:h9g7,score:1,rank:2,note:! (44-02),winrate:50.08|move:a9a8,score:??");
+    let printed = run(&server, &[crate::support::START, "炮二平五", "--ban", "b9c7,炮8平5"]).unwrap();
+    assert!(
+        printed.contains("h9g7      1     2    50.08%  ! (44-02)     马８进７\na9a8      -"),
+        "{printed}"
+    );
+    assert!(server.requests.recv().unwrap().contains("%20b&ban=move%3Ah7e7%7Cmove%3Ab9c7&learn=0 "));
+    let server = saying("200 OK", "score:5,depth:2,pv:h2e2|h9g7");
+    let printed = run(&server, &["startpos", "--action", "line", "--notation", "wxf", "--learn"]);
+    assert_eq!(printed.unwrap(), "score 5 depth 2\nh2e2 C2.5\nh9g7 H8+7\n");
+    assert!(server.requests.recv().unwrap().contains("learn=1"));
+    assert!(run(&saying("500 Oops", ""), &["startpos"]).unwrap_err().contains("status 500"));
+}
