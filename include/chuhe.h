@@ -1,13 +1,53 @@
 /* Chuhe, a xiangqi engine. MIT OR Apache-2.0.
- * Made by `cargo xtask header` from bindings/c: edit that, not this. */
+ * Made by `cargo xtask header` from bindings/c: edit that, not this.
+ *
+ * These rules hold for every function, unless its own comment says otherwise.
+ *
+ * Errors     A function that can fail returns a chuhe_status, and on failure leaves its object as it was.
+ *            If `error` is not null, it gets a message that names the cause.
+ * Pointers   A null pointer is refused with CHUHE_NULL_POINTER. Any other must be valid. Nothing that you
+ *            pass in is kept after the call returns, but for callbacks and their `user`.
+ * Text       Strings are UTF-8 and end in a NUL. Moves are coordinates, such as "h2e2".
+ * Structs    Zero a struct that has a `size`, and set that to its sizeof: `chuhe_limits l = CHUHE_INIT(l);`.
+ *            Later versions add fields at the end, and keep working with your size. Enums may gain values.
+ * Handles    You own each handle that you get, and free it once with its own function, which ignores null.
+ *            Handles may be freed in any order, and none may be used afterwards.
+ * Threads    Any thread may call any function, on one handle at once too. 256 KiB of stack is enough.
+ * Callbacks  They run on Chuhe's threads, and may call any function. They must not throw or jump out. */
 
 #ifndef CHUHE_H
 #define CHUHE_H
 
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/** A struct, or a variable of one, with its size set and all else zero. C++ has `chuhe::sized`. */
+#define CHUHE_INIT(type_or_variable) {.size = sizeof(type_or_variable)}
+
 /**
- * What a call came to. Later versions may add values, all of them failures.
+ * No position has more legal moves than this.
  */
-typedef enum chuhe_status {
+#define CHUHE_MAX_MOVES 128
+
+/**
+ * No FEN that Chuhe writes needs a larger buffer than this.
+ */
+#define CHUHE_MAX_FEN 128
+
+/**
+ * A longer line is cut to this many moves.
+ */
+#define CHUHE_MAX_LINE 128
+
+/**
+ * What a call came to. Every value but the first is a failure.
+ */
+enum chuhe_status
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
   /**
    * Success.
    */
@@ -17,7 +57,7 @@ typedef enum chuhe_status {
    */
   CHUHE_NULL_POINTER = 1,
   /**
-   * The line is not UTF-8, or the session has had `quit`.
+   * A session's line is not UTF-8, or the session has had `quit`.
    */
   CHUHE_INVALID_COMMAND = 2,
   /**
@@ -32,53 +72,743 @@ typedef enum chuhe_status {
    * A bug in Chuhe.
    */
   CHUHE_INTERNAL = 5,
-} chuhe_status;
+  /**
+   * A string is not UTF-8.
+   */
+  CHUHE_INVALID_UTF8 = 6,
+  /**
+   * A buffer is too small. The call has said how large it must be.
+   */
+  CHUHE_BUFFER_TOO_SMALL = 7,
+  /**
+   * A struct's size, an index or another argument is not allowed.
+   */
+  CHUHE_INVALID_ARGUMENT = 8,
+  /**
+   * A FEN is malformed, or its position is impossible.
+   */
+  CHUHE_INVALID_POSITION = 9,
+  /**
+   * A move is malformed or illegal.
+   */
+  CHUHE_INVALID_MOVE = 10,
+  /**
+   * An option is unknown, or its value is not allowed.
+   */
+  CHUHE_INVALID_OPTION = 11,
+  /**
+   * A net is cut short, damaged or of an unsupported format.
+   */
+  CHUHE_INVALID_NET = 12,
+  /**
+   * A file could not be read or written.
+   */
+  CHUHE_IO = 13,
+  /**
+   * The system refused memory or a thread.
+   */
+  CHUHE_OUT_OF_RESOURCES = 14,
+  /**
+   * The engine was freed while the call was under way.
+   */
+  CHUHE_CLOSED = 15,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum chuhe_status chuhe_status;
+#else
+typedef int32_t chuhe_status;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+/**
+ * A side, or neither.
+ */
+enum chuhe_color
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  CHUHE_NOBODY = 0,
+  CHUHE_RED = 1,
+  CHUHE_BLACK = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum chuhe_color chuhe_color;
+#else
+typedef int32_t chuhe_color;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+/**
+ * Why a game is over.
+ */
+enum chuhe_reason
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  /**
+   * It is not.
+   */
+  CHUHE_ONGOING = 0,
+  CHUHE_CHECKMATE = 1,
+  /**
+   * The loser has no legal move, though not in check.
+   */
+  CHUHE_STALEMATE = 2,
+  CHUHE_PERPETUAL_CHECK = 3,
+  CHUHE_PERPETUAL_CHASE = 4,
+  /**
+   * A position stands for the third time, and neither side is more at fault.
+   */
+  CHUHE_REPETITION = 5,
+  /**
+   * Too many moves went by without a capture.
+   */
+  CHUHE_MOVE_LIMIT = 6,
+  /**
+   * Neither side has a chariot, cannon, horse or pawn.
+   */
+  CHUHE_NO_ATTACKERS = 7,
+  /**
+   * A reason that has no value of its own.
+   */
+  CHUHE_OTHER_REASON = 8,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum chuhe_reason chuhe_reason;
+#else
+typedef int32_t chuhe_reason;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+/**
+ * How much a message matters. A level lets through itself and those before it.
+ */
+enum chuhe_log_level
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  CHUHE_LOG_OFF = 0,
+  CHUHE_LOG_ERROR = 1,
+  CHUHE_LOG_WARN = 2,
+  CHUHE_LOG_INFO = 3,
+  CHUHE_LOG_DEBUG = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum chuhe_log_level chuhe_log_level;
+#else
+typedef int32_t chuhe_log_level;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+/**
+ * What an option's value is.
+ */
+enum chuhe_option_kind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  /**
+   * "true" or "false".
+   */
+  CHUHE_OPTION_CHECK = 0,
+  /**
+   * A whole number from `min` to `max`.
+   */
+  CHUHE_OPTION_SPIN = 1,
+  /**
+   * One of `choices`.
+   */
+  CHUHE_OPTION_COMBO = 2,
+  /**
+   * Any text, such as a path.
+   */
+  CHUHE_OPTION_TEXT = 3,
+  /**
+   * None: setting the option acts at once.
+   */
+  CHUHE_OPTION_BUTTON = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum chuhe_option_kind chuhe_option_kind;
+#else
+typedef int32_t chuhe_option_kind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+/**
+ * How a score relates to the true value.
+ */
+enum chuhe_bound
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  CHUHE_EXACT = 0,
+  /**
+   * The true value is at least the score.
+   */
+  CHUHE_LOWER_BOUND = 1,
+  /**
+   * The true value is at most the score.
+   */
+  CHUHE_UPPER_BOUND = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum chuhe_bound chuhe_bound;
+#else
+typedef int32_t chuhe_bound;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+/**
+ * A searcher with its own options, net, hash table and threads. A process may hold many.
+ *
+ * While it searches, a call that would change it gets `CHUHE_BUSY`. Once the search has been told to stop,
+ * such a call waits for it instead.
+ */
+typedef struct chuhe_engine chuhe_engine;
+
+/**
+ * A start position and the moves played from it, with a referee.
+ */
+typedef struct chuhe_game chuhe_game;
+
+/**
+ * The weights of an evaluation net. They never change, and any number of engines can share them.
+ */
+typedef struct chuhe_net chuhe_net;
+
+/**
+ * A search that runs in the background, and then holds its result. It may outlive its engine.
+ */
+typedef struct chuhe_search chuhe_search;
 
 /**
  * An engine behind the UCI and UCCI text protocols. A process may hold many.
  */
 typedef struct chuhe_session chuhe_session;
 
+/**
+ * The status of a call, and its cause. It is yours, so calls on other threads cannot overwrite it.
+ */
+typedef struct {
+  uint32_t size;
+  chuhe_status status;
+  /**
+   * In English. It is empty after a success.
+   */
+  char message[1024];
+} chuhe_error;
+
+/**
+ * A move. A square is 9 * rank + file: 0 is a0, at red's left hand, and 89 is i9. This struct never grows.
+ */
+typedef struct {
+  uint8_t from;
+  uint8_t to;
+  /**
+   * Such as "h2e2". It is empty where there is no move.
+   */
+  char text[6];
+} chuhe_move;
+
+/**
+ * What stands where, for drawing.
+ */
+typedef struct {
+  uint32_t size;
+  chuhe_color side_to_move;
+  bool in_check;
+  /**
+   * By square: one of "KABNRCP" for red, "kabnrcp" for black, or '.'. A NUL follows.
+   */
+  char pieces[91];
+} chuhe_board;
+
+/**
+ * The verdict on a game.
+ */
+typedef struct {
+  uint32_t size;
+  chuhe_reason reason;
+  /**
+   * `CHUHE_NOBODY` in a draw, and while the game goes on.
+   */
+  chuhe_color winner;
+} chuhe_outcome;
+
+/**
+ * An option, with enough to build a settings page from.
+ */
+typedef struct {
+  uint32_t size;
+  chuhe_option_kind kind;
+  int64_t min;
+  int64_t max;
+  char name[64];
+  char default_value[64];
+  /**
+   * A combo's values, with a space between each two.
+   */
+  char choices[512];
+  /**
+   * In English.
+   */
+  char help[512];
+} chuhe_option;
+
+/**
+ * When a search ends: at the first limit that it reaches. Zero means no such limit. Set at least one, or
+ * `infinite`.
+ */
+typedef struct {
+  uint32_t size;
+  /**
+   * In plies, up to 120.
+   */
+  uint32_t depth;
+  /**
+   * On one thread, a search by nodes gives the same result on every machine.
+   */
+  uint64_t nodes;
+  /**
+   * Ends on finding a mate in at most this many moves.
+   */
+  uint32_t mate;
+  /**
+   * Thinks for this long.
+   */
+  uint32_t move_time_ms;
+  /**
+   * The clock of the side to move, which the engine budgets. Give at least 1.
+   */
+  uint32_t time_left_ms;
+  /**
+   * What that clock gains with each move.
+   */
+  uint32_t increment_ms;
+  /**
+   * That clock is topped up after this many moves.
+   */
+  uint32_t moves_to_go;
+  /**
+   * Holds the result back until the search is stopped.
+   */
+  bool infinite;
+  /**
+   * Thinks on the opponent's time: clocks and the result wait for `chuhe_engine_ponder_hit` or a stop.
+   */
+  bool ponder;
+  /**
+   * Unless null, the moves to choose among, with spaces between. Illegal ones are ignored.
+   */
+  const char *only_moves;
+} chuhe_limits;
+
+/**
+ * How good a position is for the side to move. This struct never grows.
+ */
+typedef struct {
+  /**
+   * Centipawns, in which a horse or cannon is about 400. With `is_mate`, the moves to a forced end:
+   * above zero a win, and otherwise a loss.
+   */
+  int32_t value;
+  chuhe_bound bound;
+  /**
+   * The chances of each result, in thousandths.
+   */
+  uint16_t win;
+  uint16_t draw;
+  uint16_t loss;
+  bool is_mate;
+} chuhe_score;
+
+/**
+ * One line of play, partway through a search or at its end.
+ */
+typedef struct {
+  uint32_t size;
+  /**
+   * Its place among the `MultiPV` lines, from 1 for the best.
+   */
+  uint32_t rank;
+  /**
+   * In plies.
+   */
+  uint32_t depth;
+  /**
+   * The deepest ply that the search reached.
+   */
+  uint32_t selective_depth;
+  /**
+   * Positions that the whole search has visited.
+   */
+  uint64_t nodes;
+  /**
+   * Microseconds since the search was asked for.
+   */
+  uint64_t elapsed_us;
+  chuhe_score score;
+  /**
+   * How much of the hash table the search has filled, in thousandths. It is 0 in a finished search's line.
+   */
+  uint32_t hash_permille;
+  /**
+   * At least 1.
+   */
+  uint32_t move_count;
+  chuhe_move moves[CHUHE_MAX_LINE];
+} chuhe_line;
+
+/**
+ * What a search found. With no move to choose, `line_count` is 0 and the moves' texts are empty.
+ */
+typedef struct {
+  uint32_t size;
+  /**
+   * How many lines `chuhe_search_line` has.
+   */
+  uint32_t line_count;
+  chuhe_move best_move;
+  /**
+   * The reply that the engine expects, if it has one.
+   */
+  chuhe_move ponder_move;
+  uint64_t nodes;
+  /**
+   * Microseconds from the request to the result.
+   */
+  uint64_t elapsed_us;
+  /**
+   * That of the best line.
+   */
+  chuhe_score score;
+  /**
+   * That of the best line, in plies.
+   */
+  uint32_t depth;
+  /**
+   * The deepest ply that the best line's search reached.
+   */
+  uint32_t selective_depth;
+} chuhe_result;
+
+/**
+ * Hears from a search, on the engine's thread, one call at a time. What a callback is given is valid until
+ * it returns. Either may be null. `user` must stay valid until the search has been waited for, its
+ * `on_finish` has been called, or its engine has been freed.
+ */
+typedef struct {
+  uint32_t size;
+  void *user;
+  /**
+   * A line has been searched to a new depth. Return true to go on, or false to stop the search.
+   */
+  bool (*on_progress)(void *user, const chuhe_line *line);
+  /**
+   * The search is over, and the engine is free for the next. One of `result` and `error` is null.
+   */
+  void (*on_finish)(void *user, const chuhe_result *result, const chuhe_error *error);
+} chuhe_listener;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
 
 /**
- * Creates a session, which the caller owns and frees with `chuhe_session_free`.
- * Returns null if `on_line` is null, or if memory or threads have run out.
- *
- * `on_line` gets each line of output as UTF-8 with no line ending, valid until it returns. It runs on a
- * thread of the session's, one call at a time, and may itself send to the session or free it.
- *
- * # Safety
- * `on_line` must be fit to call with `user` on another thread until the session is freed. It must not
- * throw or jump out.
+ * Creates an engine with the built-in net, one thread and 16 MB of hash. You own `*engine`. Any thread.
  */
-struct chuhe_session *chuhe_session_new(void (*on_line)(void *user, const char *line), void *user);
+chuhe_status chuhe_engine_new(chuhe_engine **engine, chuhe_error *error);
 
 /**
- * Queues a line of UTF-8, of at most 1 MiB, and returns without waiting for it. The line is copied.
- * Any thread may call this.
+ * Creates an engine, as `chuhe_engine_new` does, that pools its nets with `engine` and its other siblings.
+ * Equal nets are held once among them, however each was loaded. You own `*sibling`. Any thread.
+ */
+chuhe_status chuhe_engine_new_sibling(const chuhe_engine *engine, chuhe_engine **sibling, chuhe_error *error);
+
+/**
+ * Stops any search, waits for the engine's threads, and frees it. No callback starts from here on. A thread
+ * that is waiting for the search gets its result. Any thread.
+ *
+ * A running callback is waited for, so do not hold a lock that it takes. From inside a callback this does
+ * not wait for that callback's own thread, which ends once it returns.
+ */
+void chuhe_engine_free(chuhe_engine *engine);
+
+/**
+ * Sets an option by name, in any letter case. A button ignores its value. Any thread, between searches.
+ */
+chuhe_status chuhe_engine_set_option(chuhe_engine *engine,
+                                     const char *name,
+                                     const char *value,
+                                     chuhe_error *error);
+
+/**
+ * Makes the engine use `net`, with no copy. You still own your handle. Any thread, between searches.
+ */
+chuhe_status chuhe_engine_set_net(chuhe_engine *engine, const chuhe_net *net, chuhe_error *error);
+
+/**
+ * Forgets what earlier searches learned. Any thread, between searches.
+ */
+chuhe_status chuhe_engine_new_game(chuhe_engine *engine, chuhe_error *error);
+
+/**
+ * Gives the hash table and the threads' memory back to the system, for an app that goes to the background.
+ * The options and the net stay, and the next search takes the memory again. Any thread, between searches.
+ */
+chuhe_status chuhe_engine_release_memory(chuhe_engine *engine, chuhe_error *error);
+
+/**
+ * Writes the name of the SIMD back end in use, such as "avx2", into your buffer, as `chuhe_game_fen` does.
+ * 32 bytes are enough. Any thread, at any time.
+ */
+chuhe_status chuhe_engine_backend(const chuhe_engine *engine,
+                                  char *buffer,
+                                  size_t capacity,
+                                  size_t *needed,
+                                  chuhe_error *error);
+
+/**
+ * Gives the value of the game's position without any search, for the side to move. A horse or cannon is
+ * worth about 400. Any thread, at any time.
+ */
+chuhe_status chuhe_engine_evaluate(const chuhe_engine *engine,
+                                   const chuhe_game *game,
+                                   int32_t *centipawns,
+                                   chuhe_error *error);
+
+/**
+ * Ends the running search, if any, as soon as it has a move. This does not wait, and ignores null.
+ * Any thread, at any time.
+ */
+void chuhe_engine_stop(chuhe_engine *engine);
+
+/**
+ * Says that the opponent played the move being pondered: the search goes on, on the clock. This ignores
+ * null. Any thread, at any time.
+ */
+void chuhe_engine_ponder_hit(chuhe_engine *engine);
+
+/**
+ * Starts a game from a FEN, or from the usual position if `fen` is null. You own `*game`. Any thread.
+ */
+chuhe_status chuhe_game_new(const char *fen, chuhe_game **game, chuhe_error *error);
+
+/**
+ * Copies a game, with its history. You own `*copy`. Any thread.
+ */
+chuhe_status chuhe_game_copy(const chuhe_game *game, chuhe_game **copy, chuhe_error *error);
+
+/**
+ * Frees a game. A search of it goes on. Any thread.
+ */
+void chuhe_game_free(chuhe_game *game);
+
+/**
+ * Plays a legal move, also past a verdict. A game has at most 10,000 plies. Any thread.
+ */
+chuhe_status chuhe_game_play(chuhe_game *game, const char *move_text, chuhe_error *error);
+
+/**
+ * Takes the last move back. With none played, it gives `CHUHE_INVALID_MOVE`. Any thread.
+ */
+chuhe_status chuhe_game_undo(chuhe_game *game, chuhe_error *error);
+
+/**
+ * Writes the position's FEN into your buffer. `*needed`, unless null, gets its bytes with the NUL, whether
+ * or not they fit. A buffer of no capacity may be null. Any thread.
+ */
+chuhe_status chuhe_game_fen(const chuhe_game *game,
+                            char *buffer,
+                            size_t capacity,
+                            size_t *needed,
+                            chuhe_error *error);
+
+/**
+ * Writes the legal moves into your array. `*count`, unless null, gets their number, whether or not they
+ * fit. An array of no capacity may be null. Any thread.
+ */
+chuhe_status chuhe_game_legal_moves(const chuhe_game *game,
+                                    chuhe_move *moves,
+                                    size_t capacity,
+                                    size_t *count,
+                                    chuhe_error *error);
+
+/**
+ * Writes the moves played so far into your array, as `chuhe_game_legal_moves` does. Any thread.
+ */
+chuhe_status chuhe_game_history(const chuhe_game *game,
+                                chuhe_move *moves,
+                                size_t capacity,
+                                size_t *count,
+                                chuhe_error *error);
+
+/**
+ * Fills your `board` with the position now. Any thread.
+ */
+chuhe_status chuhe_game_board(const chuhe_game *game, chuhe_board *board, chuhe_error *error);
+
+/**
+ * Fills your `outcome` with the verdict on the position now. Any thread.
+ */
+chuhe_status chuhe_game_outcome(const chuhe_game *game, chuhe_outcome *outcome, chuhe_error *error);
+
+/**
+ * Sends the whole process's log to `on_log`, at `CHUHE_LOG_INFO`. Until then nothing is logged.
+ *
+ * This works once: `on_log` and `user` must stay valid for good, and a second call gets `CHUHE_BUSY`.
+ * `on_log` runs on any thread, on several at once too. Its message is valid until it returns. Any thread.
+ */
+chuhe_status chuhe_log_set_callback(void (*on_log)(void *user, chuhe_log_level level, const char *message),
+                                    void *user,
+                                    chuhe_error *error);
+
+/**
+ * Sets the `chuhe_log_level` of the whole process. A value out of range counts as the nearest. Any thread.
+ */
+void chuhe_log_set_level(int32_t level);
+
+/**
+ * Gives you a handle to the net that is compiled in, with no copy. Any thread.
+ */
+chuhe_status chuhe_net_built_in(chuhe_net **net, chuhe_error *error);
+
+/**
+ * Reads a net of at most 32 MiB, in Chuhe's format or Pikafish's small one, plain or zipped. You own
+ * `*net`, and may free the bytes at once. Any thread.
+ */
+chuhe_status chuhe_net_from_bytes(const void *data, size_t length, chuhe_net **net, chuhe_error *error);
+
+/**
+ * Reads a file as `chuhe_net_from_bytes` reads bytes. You own `*net`. Any thread.
+ */
+chuhe_status chuhe_net_from_file(const char *path, chuhe_net **net, chuhe_error *error);
+
+/**
+ * Frees your handle. Engines that use the net keep it. Any thread.
+ */
+void chuhe_net_free(chuhe_net *net);
+
+/**
+ * How many options an engine has. Any thread.
+ */
+size_t chuhe_option_count(void);
+
+/**
+ * Fills your `option` with the one at `index`, from 0. Only names are the same in every version. Any thread.
+ */
+chuhe_status chuhe_option_at(size_t index, chuhe_option *option, chuhe_error *error);
+
+/**
+ * Searches the game's position, blocks until that ends, and fills your `result`. The game is copied, and
+ * `listener` may be null. Any thread, between searches.
+ */
+chuhe_status chuhe_engine_search(chuhe_engine *engine,
+                                 const chuhe_game *game,
+                                 const chuhe_limits *limits,
+                                 const chuhe_listener *listener,
+                                 chuhe_result *result,
+                                 chuhe_error *error);
+
+/**
+ * Starts the same search and returns at once. You own `*search`; pass null if the listener is all that you
+ * need. Callbacks can come before this returns. Any thread, between searches.
+ */
+chuhe_status chuhe_engine_start_search(chuhe_engine *engine,
+                                       const chuhe_game *game,
+                                       const chuhe_limits *limits,
+                                       const chuhe_listener *listener,
+                                       chuhe_search **search,
+                                       chuhe_error *error);
+
+/**
+ * Blocks until the search and its callbacks are done, and fills your `result`. Any thread, any number of
+ * times. The search's own `on_progress` gets `CHUHE_BUSY`.
+ */
+chuhe_status chuhe_search_wait(const chuhe_search *search, chuhe_result *result, chuhe_error *error);
+
+/**
+ * Waits as `chuhe_search_wait` does, and fills your `line` with the one at `index`, from 0 for the best.
+ * Any thread.
+ */
+chuhe_status chuhe_search_line(const chuhe_search *search,
+                               size_t index,
+                               chuhe_line *line,
+                               chuhe_error *error);
+
+/**
+ * Whether `chuhe_search_wait` would return at once, as it would for null. Any thread.
+ */
+bool chuhe_search_is_finished(const chuhe_search *search);
+
+/**
+ * Ends this search as soon as it has a move, and never a later one. This does not wait, and ignores null.
+ * Any thread.
+ */
+void chuhe_search_stop(chuhe_search *search);
+
+/**
+ * Frees your handle. A running search goes on, and so do its callbacks. Any thread.
+ */
+void chuhe_search_free(chuhe_search *search);
+
+/**
+ * Creates a session, which you own. Returns null if `on_line` is null, or if memory or threads have run out.
+ * Any thread.
+ *
+ * `on_line` gets each line of output with no line ending, valid until it returns. It runs on a thread of the
+ * session's, one call at a time. `user` must stay valid until the session is freed.
+ */
+chuhe_session *chuhe_session_new(void (*on_line)(void *user, const char *line), void *user);
+
+/**
+ * Creates a session, as `chuhe_session_new` does, whose own engine is a sibling of `engine`: equal nets are
+ * held once among them. You own `*session`. Any thread.
+ */
+chuhe_status chuhe_session_new_sibling(const chuhe_engine *engine,
+                                       void (*on_line)(void *user, const char *line),
+                                       void *user,
+                                       chuhe_session **session,
+                                       chuhe_error *error);
+
+/**
+ * Queues a line of at most 1 MiB, and returns without waiting for it. The line is copied. Any thread.
  *
  * `CHUHE_OK` means that the line was taken. If the engine then refuses the command, it says why in an
  * `info string error:` line.
- *
- * # Safety
- * `session` is null or has not been freed, and `line` is null or ends in a NUL.
  */
-enum chuhe_status chuhe_session_send(struct chuhe_session *session, const char *line);
+chuhe_status chuhe_session_send(chuhe_session *session, const char *line);
 
 /**
  * Stops any search, waits for the session's threads, and frees it. Lines that are still queued are dropped,
- * and `on_line` is never called again. Null is ignored.
+ * and `on_line` is never called again. Any thread.
  *
  * A running `on_line` is waited for, so do not hold a lock that it takes. From inside `on_line` this does
  * not wait: the threads end once the callback returns.
- *
- * # Safety
- * `session` is null or has not been freed. No other thread may be inside a call on it, save the callback's.
  */
-void chuhe_session_free(struct chuhe_session *session);
+void chuhe_session_free(chuhe_session *session);
+
+/**
+ * What a `chuhe_status` means, in English. The text is static. Any thread.
+ */
+const char *chuhe_status_text(int32_t status);
+
+/**
+ * The library's version, such as "0.1.0". The text is static. Any thread.
+ */
+const char *chuhe_version(void);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -1,6 +1,16 @@
 //! The C ABI. `cargo xtask header` turns the comments on exported items into `include/chuhe.h`.
+//!
+//! Every `unsafe` block outside `boundary` rests on the rules at the top of that header.
 #![allow(unsafe_code, non_camel_case_types)]
 
 mod boundary;
+mod engine;
+mod game;
+mod limits;
+mod logging;
+mod net;
+mod options;
+mod report;
+mod search;
 mod session;
 mod status;

@@ -1,40 +1,42 @@
-//! `cargo xtask header` writes `include/chuhe.h`. The tests check it, and run the C program against both libraries.
+//! `cargo xtask`: generates, installs and packages the bindings.
 
+mod abi;
+mod android;
 #[cfg(all(test, unix))]
-mod c_library;
+mod c_tests;
+mod header;
+mod install;
+mod ios;
+mod shell;
+mod uniffi;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::Result;
+use clap::Parser;
 
-const HEADER: &str = "include/chuhe.h";
-
-fn root() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Write include/chuhe.h, and add what is new in it to bindings/c/abi.txt
+    Header,
+    /// Install the C libraries, the headers, a pkg-config file and a CMake package
+    Install(install::Args),
+    /// Write the source that uniffi generates for a language
+    Bindings { language: uniffi::Language, folder: PathBuf },
+    /// Make the AARs, the sample app and the stand-alone program, in target/android. Needs the NDK and Gradle
+    Android,
+    /// Make the XCFramework and the source of the Swift package in ios/. Needs Xcode
+    Ios,
 }
 
-fn header() -> Result<Vec<u8>> {
-    let bindings = root().join("bindings/c");
-    let config =
-        cbindgen::Config::from_file(bindings.join("cbindgen.toml")).map_err(|cause| anyhow!(cause))?;
-    let mut header = Vec::new();
-    cbindgen::Builder::new()
-        .with_config(config)
-        .with_src(bindings.join("src/lib.rs"))
-        .generate()?
-        .write(&mut header);
-    Ok(header)
-}
-
-fn main() -> Result<()> {
-    ensure!(std::env::args().skip(1).eq(["header"]), "usage: cargo xtask header");
-    let (path, temporary) = (root().join(HEADER), root().join(HEADER).with_added_extension("tmp"));
-    std::fs::write(&temporary, header()?)?;
-    Ok(std::fs::rename(temporary, path)?)
-}
-
-#[test]
-fn the_committed_header_is_current() {
-    let committed = std::fs::read_to_string(root().join(HEADER)).unwrap().replace("\r\n", "\n");
-    assert!(committed.as_bytes() == header().unwrap(), "{HEADER} is stale: run `cargo xtask header`");
+fn main() -> std::process::ExitCode {
+    let outcome: Result<()> = match Task::parse() {
+        Task::Header => header::write().and_then(|()| abi::update()),
+        Task::Install(args) => install::command(&args),
+        Task::Bindings { language, folder } => uniffi::generate(language, &folder),
+        Task::Android => android::command(),
+        Task::Ios => ios::command(),
+    };
+    outcome.inspect_err(|error| eprintln!("error: {error:#}")).map_or(1, |()| 0).into()
 }

@@ -1,27 +1,7 @@
-/* Plays a game between two sessions through the C ABI, and tries the faults that a host can commit. */
-#define _POSIX_C_SOURCE 200809L
-
-#include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
-
-#include "chuhe.h"
-
-#define CHECK(condition) check(condition, #condition, __LINE__)
+/* Plays a game between two sessions, and tries the faults that their host can commit. */
+#include "check.h"
 
 enum { MAX_PLIES = 1000, LINE_SIZE = 1024, PATIENCE_SECONDS = 120 };
-
-static int checks_passed;
-
-static void check(int holds, const char *text, int line) {
-    if (!holds) {
-        fprintf(stderr, "line %d: failed: %s\n", line, text);
-        exit(1);
-    }
-    checks_passed++;
-}
 
 typedef struct {
     chuhe_session *session;
@@ -119,7 +99,6 @@ static void faults_are_reported(void) {
 
 static void freeing_ends_a_search(void) {
     static Host outside, inside;
-    struct timespec pause = {0, 100000000};
     open_host(&outside);
     ask(&outside, "go infinite", "info depth");
     chuhe_session_free(outside.session);
@@ -133,14 +112,25 @@ static void freeing_ends_a_search(void) {
     pthread_mutex_unlock(&inside.lock);
 
     /* Any line at all would clear these. */
-    nanosleep(&pause, NULL);
+    pause_ms(100);
     CHECK(outside.awaited != NULL && inside.awaited != NULL);
 }
 
-int main(void) {
+static void a_sibling_outlives_its_engine(void) {
+    static Host host;
+    chuhe_engine *engine = new_engine();
+    open_host(&host);
+    chuhe_session_free(host.session);
+    CHECK(chuhe_session_new_sibling(engine, NULL, NULL, &host.session, NULL) == CHUHE_NULL_POINTER);
+    OK(chuhe_session_new_sibling(engine, on_line, &host, &host.session, NULL));
+    chuhe_engine_free(engine);
+    CHECK(strncmp(ask(&host, "position fen " MATE_IN_ONE "\ngo depth 2", "bestmove"), "bestmove a0a9", 13) == 0);
+    chuhe_session_free(host.session);
+}
+
+void test_session(void) {
     a_deeper_search_wins_a_game();
     faults_are_reported();
     freeing_ends_a_search();
-    printf("%d checks hold\n", checks_passed);
-    return 0;
+    a_sibling_outlives_its_engine();
 }

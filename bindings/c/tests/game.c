@@ -1,0 +1,48 @@
+/* Games: moves, FENs, the board and the verdict. */
+#include "check.h"
+
+static void moves_are_played_listed_and_taken_back(void) {
+    chuhe_game *game = new_game(NULL), *copy;
+    chuhe_move moves[CHUHE_MAX_MOVES];
+    chuhe_board board = CHUHE_INIT(board);
+    char fen[CHUHE_MAX_FEN];
+    size_t count;
+    OK(chuhe_game_legal_moves(game, moves, CHUHE_MAX_MOVES, &count, NULL));
+    CHECK(count == 44);
+    OK(chuhe_game_play(game, "h2e2", NULL));
+    OK(chuhe_game_copy(game, &copy, NULL));
+    OK(chuhe_game_undo(game, NULL));
+    OK(chuhe_game_fen(game, fen, sizeof fen, NULL, NULL));
+    CHECK(strcmp(fen, START) == 0);
+
+    OK(chuhe_game_history(copy, moves, 1, &count, NULL));
+    CHECK(count == 1 && strcmp(moves[0].text, "h2e2") == 0 && moves[0].from == 25 && moves[0].to == 22);
+    OK(chuhe_game_board(copy, &board, NULL));
+    CHECK(board.side_to_move == CHUHE_BLACK && !board.in_check && strlen(board.pieces) == 90);
+    CHECK(strncmp(board.pieces, "RNBAKABNR..........C..C....", 27) == 0 && board.pieces[85] == 'k');
+    chuhe_game_free(game);
+    chuhe_game_free(copy);
+}
+
+static void the_referee_names_the_winner(void) {
+    static const char *const checks[] = {"b8b9", "d9d8", "b9b8", "d8d9"};
+    chuhe_game *mate = new_game(MATE_IN_ONE), *perpetual = new_game("3k5/1R7/9/9/9/9/9/9/9/4K4 w");
+    chuhe_outcome outcome = CHUHE_INIT(outcome);
+    OK(chuhe_game_outcome(mate, &outcome, NULL));
+    CHECK(outcome.reason == CHUHE_ONGOING && outcome.winner == CHUHE_NOBODY);
+    OK(chuhe_game_play(mate, "a0a9", NULL));
+    OK(chuhe_game_outcome(mate, &outcome, NULL));
+    CHECK(outcome.reason == CHUHE_CHECKMATE && outcome.winner == CHUHE_RED);
+    for (int ply = 0; ply < 8; ply++) {
+        OK(chuhe_game_play(perpetual, checks[ply % 4], NULL));
+    }
+    OK(chuhe_game_outcome(perpetual, &outcome, NULL));
+    CHECK(outcome.reason == CHUHE_PERPETUAL_CHECK && outcome.winner == CHUHE_BLACK);
+    chuhe_game_free(mate);
+    chuhe_game_free(perpetual);
+}
+
+void test_game(void) {
+    moves_are_played_listed_and_taken_back();
+    the_referee_names_the_winner();
+}

@@ -1,0 +1,109 @@
+// Tests of chuhe.hpp.
+#include <cstdlib>
+#include <future>
+#include <iostream>
+#include <optional>
+
+#include "chuhe.hpp"
+
+namespace {
+
+int checks_passed = 0;
+
+void check(bool holds, const char *text, int line) {
+    if (!holds) {
+        std::cerr << "line " << line << ": failed: " << text << '\n';
+        std::exit(1);
+    }
+    checks_passed++;
+}
+#define CHECK(condition) check(condition, #condition, __LINE__)
+
+template <class Work> chuhe_status status_of(Work work) {
+    try {
+        work();
+        return CHUHE_OK;
+    } catch (const chuhe::Error &error) {
+        return error.status();
+    }
+}
+
+const char *const mate_in_one = "4k4/1R7/9/9/4p4/8p/9/9/9/R2K5 w";
+
+void games_copy_and_move() {
+    chuhe::Game game;
+    for (int round = 0; round < 50; round++) {
+        for (const char *move : {"a0a1", "a9a8", "a1a0", "a8a9"}) {
+            game.play(move);
+        }
+    }
+    chuhe::Game copy = game;
+    game.undo();
+    CHECK(copy.history().size() == 200 && game.history().size() == 199 && copy.legal_moves().size() == 44);
+    CHECK(game.board().side_to_move == CHUHE_BLACK && copy.outcome().reason == CHUHE_REPETITION);
+    copy = chuhe::Game(mate_in_one);
+    CHECK(copy.fen().rfind(mate_in_one, 0) == 0);
+    CHECK(status_of([&] { copy.play("h2e2"); }) == CHUHE_INVALID_MOVE);
+    CHECK(status_of([] { chuhe::Net("no such file"); }) == CHUHE_IO);
+}
+
+void engines_search() {
+    chuhe::Engine engine = chuhe::Engine().sibling();
+    chuhe::Game game(mate_in_one);
+    engine.set_net(chuhe::Net());
+    CHECK(engine.evaluate(game) > 0 && !engine.backend().empty() && chuhe::options().size() > 5);
+    CHECK(std::string(engine.search(game, chuhe::Limits().depth(1).only_moves("b8b7")).best_move.text) == "b8b7");
+    game.play(engine.search(game, chuhe::Limits().clock_ms(0)).best_move);
+    CHECK(game.outcome().winner == CHUHE_RED);
+
+    int reports = 0;
+    engine.set_option("MultiPV", "2");
+    auto search = engine.start_search({}, chuhe::Limits().depth(3).ponder(), [&](const auto &) { reports++; });
+    CHECK(status_of([&] { engine.new_game(); }) == CHUHE_BUSY);
+    engine.ponder_hit();
+    CHECK(search.lines().size() == 2 && search.is_finished() && reports == 6);
+    search = engine.start_search({}, chuhe::Limits().infinite());
+    {
+        const chuhe::Search dropped = std::move(search);
+    }
+    engine.release_memory();
+}
+
+void a_callback_may_throw_or_destroy_its_owner() {
+    std::optional<chuhe::Engine> engine(std::in_place);
+    int caught = 0;
+    try {
+        engine->search({}, chuhe::Limits().infinite(), [](const auto &) { throw 7; });
+    } catch (int thrown) {
+        caught = thrown;
+    }
+    CHECK(caught == 7);
+    CHECK(engine->search({}, chuhe::Limits().infinite(), [&](const auto &) { engine.reset(); }).line_count == 1);
+
+    std::promise<std::string> answer;
+    std::promise<void> sent;
+    std::optional<chuhe::Session> session;
+    session.emplace([&](const std::string &line) {
+        if (line.rfind("bestmove", 0) != 0) {
+            throw std::runtime_error("on purpose");
+        }
+        sent.get_future().wait();
+        session.reset();
+        answer.set_value(line);
+    });
+    session->send(std::string("position fen ") + mate_in_one + "\ngo depth 2");
+    sent.set_value();
+    CHECK(answer.get_future().get() == "bestmove a0a9");
+}
+
+} // namespace
+
+int main() try {
+    games_copy_and_move();
+    engines_search();
+    a_callback_may_throw_or_destroy_its_owner();
+    std::cout << checks_passed << " checks hold\n";
+} catch (const std::exception &error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+}

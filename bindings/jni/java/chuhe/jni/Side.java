@@ -1,0 +1,7 @@
+package chuhe.jni;
+
+/** A player. */
+public enum Side {
+  RED,
+  BLACK
+}

@@ -1,0 +1,22 @@
+//! Chuhe for Kotlin, Swift and Python. The comments on exported items become each language's own.
+//!
+//! Numbers are signed throughout, since Kotlin's unsigned types are awkward and Java cannot call them.
+
+pub mod engine;
+pub mod error;
+pub mod game;
+pub mod limits;
+pub mod logging;
+pub mod net;
+pub mod options;
+pub mod report;
+pub mod search;
+pub mod session;
+
+uniffi::setup_scaffolding!();
+
+/// The library's version, such as "0.1.0".
+#[uniffi::export]
+pub fn version() -> String {
+    chuhe::VERSION.into()
+}

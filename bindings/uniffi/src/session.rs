@@ -1,0 +1,39 @@
+use std::sync::Arc;
+
+use crate::engine::{Engine, new_engine};
+use crate::error::{ChuheError, ListenerError};
+
+/// Gets a session's output, on the session's own thread. It may call the session. What it throws is logged,
+/// and the session goes on.
+#[uniffi::export(callback_interface)]
+pub trait LineListener: Send + Sync {
+    /// The line has no line ending.
+    fn on_line(&self, line: String) -> Result<(), ListenerError>;
+}
+
+/// An engine behind the UCI and UCCI text protocols. Any thread may call it.
+#[derive(uniffi::Object)]
+pub struct Session(chuhe::Session);
+
+#[uniffi::export]
+impl Session {
+    /// A session with an engine of its own, which may be a sibling of another.
+    #[uniffi::constructor(default(sibling_of = None))]
+    fn new(listener: Box<dyn LineListener>, sibling_of: Option<Arc<Engine>>) -> Result<Self, ChuheError> {
+        let on_line =
+            move |line: &str| listener.on_line(line.into()).unwrap_or_else(|error| log::warn!("{error}"));
+        Ok(Self(chuhe::Session::with_engine(new_engine(sibling_of)?, on_line)?))
+    }
+
+    /// Queues a line of at most 1 MiB, and returns without waiting for it. A command that the engine refuses
+    /// is answered with an "info string error:" line.
+    fn send(&self, line: String) -> Result<(), ChuheError> {
+        Ok(self.0.send(line)?)
+    }
+
+    /// Stops any search and waits for the session's threads. No line arrives afterwards. Freeing the session
+    /// does this too.
+    fn shutdown(&self) {
+        self.0.close();
+    }
+}

@@ -1,0 +1,328 @@
+// Chuhe, a xiangqi engine, for C++17. MIT OR Apache-2.0.
+//
+// Each class owns one handle of chuhe.h, whose comments hold for its methods too. A failure throws
+// chuhe::Error. Use `get()` to reach a C function that has no method here.
+#ifndef CHUHE_HPP
+#define CHUHE_HPP
+
+#include <exception>
+#include <functional>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "chuhe.h"
+
+namespace chuhe {
+
+using Board = chuhe_board;
+using Line = chuhe_line;
+using Move = chuhe_move;
+using Option = chuhe_option;
+using Outcome = chuhe_outcome;
+using Result = chuhe_result;
+
+class Error : public std::runtime_error {
+  public:
+    Error(chuhe_status status, const char *message) : std::runtime_error(message), status_(status) {}
+    [[nodiscard]] chuhe_status status() const noexcept { return status_; }
+
+  private:
+    chuhe_status status_;
+};
+
+/// A struct of the C API, with its size set and all else zero.
+template <class T> T sized() {
+    T value{};
+    value.size = sizeof value;
+    return value;
+}
+
+/// Calls a C function whose last parameter is a chuhe_error, and throws if it fails.
+template <class Function, class... Arguments> void call(Function function, Arguments... arguments) {
+    auto error = sized<chuhe_error>();
+    if (function(arguments..., &error) != CHUHE_OK) {
+        throw Error(error.status, error.message);
+    }
+}
+
+namespace detail {
+
+template <class T, class Function, class... Arguments> T filled(Function function, Arguments... arguments) {
+    auto value = sized<T>();
+    call(function, arguments..., &value);
+    return value;
+}
+
+/// Another thread may change the list between two calls, so this asks until it fits.
+template <class T, class Function, class... Arguments>
+std::vector<T> listed(Function function, Arguments... arguments) {
+    std::vector<T> items(CHUHE_MAX_MOVES);
+    auto error = sized<chuhe_error>();
+    do {
+        size_t count = 0;
+        function(arguments..., items.data(), items.size(), &count, &error);
+        items.resize(count);
+    } while (error.status == CHUHE_BUFFER_TOO_SMALL);
+    if (error.status != CHUHE_OK) {
+        throw Error(error.status, error.message);
+    }
+    return items;
+}
+
+template <class T, void (*Free)(T *)> class Handle {
+  public:
+    /// The C handle, which this still owns. It is null after a move.
+    [[nodiscard]] T *get() const noexcept { return handle_.get(); }
+
+  protected:
+    Handle() = default;
+
+    template <class Function, class... Arguments> void create(Function function, Arguments... arguments) {
+        T *handle = nullptr;
+        call(function, arguments..., &handle);
+        handle_.reset(handle);
+    }
+
+  private:
+    struct Deleter {
+        void operator()(T *handle) const noexcept { Free(handle); }
+    };
+    std::unique_ptr<T, Deleter> handle_;
+};
+
+/// What a search's callback uses.
+struct Relay {
+    std::function<void(const Line &)> on_progress;
+    std::exception_ptr thrown;
+
+    static bool report(void *user, const Line *line) noexcept {
+        auto &relay = *static_cast<Relay *>(user);
+        try {
+            if (relay.on_progress && !relay.thrown) {
+                relay.on_progress(*line);
+            }
+        } catch (...) {
+            relay.thrown = std::current_exception();
+        }
+        return !relay.thrown;
+    }
+};
+
+} // namespace detail
+
+inline std::string version() { return chuhe_version(); }
+
+inline std::vector<Option> options() {
+    std::vector<Option> all(chuhe_option_count());
+    for (size_t index = 0; index < all.size(); index++) {
+        all[index] = detail::filled<Option>(chuhe_option_at, index);
+    }
+    return all;
+}
+
+/// When a search ends. Set at least one limit: `Limits().depth(12)`.
+class Limits {
+  public:
+    Limits &depth(uint32_t plies) { return set(limits_.depth, plies); }
+    Limits &nodes(uint64_t count) { return set(limits_.nodes, count); }
+    Limits &mate(uint32_t moves) { return set(limits_.mate, moves); }
+    Limits &move_time_ms(uint32_t time) { return set(limits_.move_time_ms, time); }
+    Limits &clock_ms(uint32_t left, uint32_t increment = 0) {
+        return set(limits_.time_left_ms, left > 0 ? left : 1).set(limits_.increment_ms, increment);
+    }
+    Limits &moves_to_go(uint32_t moves) { return set(limits_.moves_to_go, moves); }
+    Limits &infinite() { return set(limits_.infinite, true); }
+    Limits &ponder() { return set(limits_.ponder, true); }
+    /// The moves have spaces between them.
+    Limits &only_moves(const std::string &moves) { return set(only_moves_, moves).set(has_only_moves_, true); }
+
+    /// The C struct, which is valid while this is unchanged.
+    [[nodiscard]] chuhe_limits get() const {
+        chuhe_limits limits = limits_;
+        limits.only_moves = has_only_moves_ ? only_moves_.c_str() : nullptr;
+        return limits;
+    }
+
+  private:
+    template <class T> Limits &set(T &field, const T &value) {
+        field = value;
+        return *this;
+    }
+
+    chuhe_limits limits_ = sized<chuhe_limits>();
+    std::string only_moves_;
+    bool has_only_moves_ = false;
+};
+
+class Net : public detail::Handle<chuhe_net, chuhe_net_free> {
+  public:
+    /// The built-in net.
+    Net() { create(chuhe_net_built_in); }
+    explicit Net(const std::string &path) { create(chuhe_net_from_file, path.c_str()); }
+    Net(const void *bytes, size_t length) { create(chuhe_net_from_bytes, bytes, length); }
+};
+
+class Game : public detail::Handle<chuhe_game, chuhe_game_free> {
+  public:
+    Game() { create(chuhe_game_new, nullptr); }
+    explicit Game(const std::string &fen) { create(chuhe_game_new, fen.c_str()); }
+    Game(const Game &other) : Handle() { create(chuhe_game_copy, other.get()); }
+    Game(Game &&) = default;
+    Game &operator=(const Game &other) { return *this = Game(other); }
+    Game &operator=(Game &&) = default;
+    ~Game() = default;
+
+    void play(const std::string &move) { call(chuhe_game_play, get(), move.c_str()); }
+    void play(const Move &move) { play(move.text); }
+    void undo() { call(chuhe_game_undo, get()); }
+    [[nodiscard]] std::string fen() const { return detail::listed<char>(chuhe_game_fen, get()).data(); }
+    [[nodiscard]] std::vector<Move> legal_moves() const { return detail::listed<Move>(chuhe_game_legal_moves, get()); }
+    [[nodiscard]] std::vector<Move> history() const { return detail::listed<Move>(chuhe_game_history, get()); }
+    [[nodiscard]] Board board() const { return detail::filled<Board>(chuhe_game_board, get()); }
+    [[nodiscard]] Outcome outcome() const { return detail::filled<Outcome>(chuhe_game_outcome, get()); }
+};
+
+/// A search in the background. As with a std::jthread, destroying it stops it and waits.
+class Search {
+  public:
+    Search(Search &&) = default;
+    Search &operator=(Search &&other) noexcept {
+        std::swap(running_, other.running_);
+        return *this;
+    }
+    Search(const Search &) = delete;
+    Search &operator=(const Search &) = delete;
+    ~Search() {
+        auto result = sized<Result>();
+        stop();
+        // Its own callback cannot wait, and is still running: it must outlive this, so it is leaked.
+        if (chuhe_search_wait(get(), &result, nullptr) == CHUHE_BUSY) {
+            [[maybe_unused]] auto *leaked = running_.release();
+        }
+    }
+
+    /// Blocks until the search ends. What the callback threw, which stopped the search, is thrown here.
+    Result wait() const { // NOLINT(modernize-use-nodiscard): waiting alone is of use.
+        auto result = detail::filled<Result>(chuhe_search_wait, get());
+        if (running_->relay.thrown) {
+            std::rethrow_exception(running_->relay.thrown);
+        }
+        return result;
+    }
+
+    /// Waits, and returns the best lines, best first.
+    [[nodiscard]] std::vector<Line> lines() const {
+        std::vector<Line> all(wait().line_count);
+        for (size_t index = 0; index < all.size(); index++) {
+            all[index] = detail::filled<Line>(chuhe_search_line, get(), index);
+        }
+        return all;
+    }
+
+    [[nodiscard]] bool is_finished() const noexcept { return chuhe_search_is_finished(get()); }
+    void stop() const noexcept { chuhe_search_stop(get()); }
+    [[nodiscard]] chuhe_search *get() const noexcept { return running_ ? running_->get() : nullptr; }
+
+  private:
+    friend class Engine;
+
+    struct Running : detail::Handle<chuhe_search, chuhe_search_free> {
+        using Handle::create;
+        detail::Relay relay;
+    };
+
+    Search() = default;
+    std::unique_ptr<Running> running_ = std::make_unique<Running>();
+};
+
+class Engine : public detail::Handle<chuhe_engine, chuhe_engine_free> {
+  public:
+    /// It runs on the engine's thread. If it throws, the search stops.
+    using OnProgress = std::function<void(const Line &)>;
+
+    Engine() { create(chuhe_engine_new); }
+
+    /// A new engine that holds equal nets once with this one.
+    [[nodiscard]] Engine sibling() const { return Engine(get()); }
+
+    void set_option(const std::string &name, const std::string &value) {
+        call(chuhe_engine_set_option, get(), name.c_str(), value.c_str());
+    }
+    void set_net(const Net &net) { call(chuhe_engine_set_net, get(), net.get()); }
+    void new_game() { call(chuhe_engine_new_game, get()); }
+    void release_memory() { call(chuhe_engine_release_memory, get()); }
+    [[nodiscard]] std::string backend() const { return detail::listed<char>(chuhe_engine_backend, get()).data(); }
+    void stop() noexcept { chuhe_engine_stop(get()); }
+    void ponder_hit() noexcept { chuhe_engine_ponder_hit(get()); }
+
+    [[nodiscard]] int32_t evaluate(const Game &game) const {
+        int32_t centipawns = 0;
+        call(chuhe_engine_evaluate, get(), game.get(), &centipawns);
+        return centipawns;
+    }
+
+    Result search(const Game &game, const Limits &limits, OnProgress on_progress = {}) {
+        return start_search(game, limits, std::move(on_progress)).wait();
+    }
+
+    [[nodiscard]] Search start_search(const Game &game, const Limits &limits, OnProgress on_progress = {}) {
+        Search search;
+        search.running_->relay.on_progress = std::move(on_progress);
+        auto listener = sized<chuhe_listener>();
+        listener.user = &search.running_->relay;
+        listener.on_progress = detail::Relay::report;
+        const chuhe_limits c_limits = limits.get();
+        search.running_->create(chuhe_engine_start_search, get(), game.get(), &c_limits, &listener);
+        return search;
+    }
+
+  private:
+    explicit Engine(const chuhe_engine *sibling_of) { create(chuhe_engine_new_sibling, sibling_of); }
+};
+
+/// An engine behind the UCI and UCCI text protocols.
+class Session {
+  public:
+    /// It runs on the session's thread. What it throws is dropped, and the session goes on.
+    using OnLine = std::function<void(const std::string &)>;
+
+    explicit Session(OnLine on_line) : on_line_(std::make_shared<OnLine>(std::move(on_line))) {
+        session_ = chuhe_session_new(deliver, this);
+        if (session_ == nullptr) {
+            throw Error(CHUHE_OUT_OF_RESOURCES, chuhe_status_text(CHUHE_OUT_OF_RESOURCES));
+        }
+    }
+    Session(OnLine on_line, const Engine &sibling_of) : on_line_(std::make_shared<OnLine>(std::move(on_line))) {
+        call(chuhe_session_new_sibling, sibling_of.get(), deliver, this, &session_);
+    }
+    Session(const Session &) = delete;
+    Session &operator=(const Session &) = delete;
+    ~Session() { chuhe_session_free(session_); }
+
+    void send(const std::string &line) {
+        if (const chuhe_status status = chuhe_session_send(session_, line.c_str()); status != CHUHE_OK) {
+            throw Error(status, chuhe_status_text(status));
+        }
+    }
+    [[nodiscard]] chuhe_session *get() const noexcept { return session_; }
+
+  private:
+    static void deliver(void *user, const char *line) noexcept {
+        // The callback may destroy the session, and must outlive that.
+        const auto on_line = static_cast<Session *>(user)->on_line_;
+        try {
+            (*on_line)(line);
+        } catch (...) { // NOLINT(bugprone-empty-catch): it must not unwind into the library.
+        }
+    }
+
+    std::shared_ptr<OnLine> on_line_;
+    chuhe_session *session_ = nullptr;
+};
+
+} // namespace chuhe
+
+#endif

@@ -1,0 +1,1 @@
+../../Sample.swiftpm/Match.swift

@@ -1,0 +1,77 @@
+//! The Android libraries and program. Gradle reads what this stages in `target/android`.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use object::{Object, ObjectSegment};
+
+use crate::shell::{self, root};
+use crate::uniffi::{self, Language};
+
+/// Android 7.0, as in `android/build.gradle.kts`.
+const API_LEVEL: u32 = 24;
+const PAGE_BYTES: u64 = 16_384;
+
+/// Android's name, Rust's, and that of the NDK's compiler.
+const ABIS: [[&str; 3]; 3] = [
+    ["arm64-v8a", "aarch64-linux-android", "aarch64-linux-android"],
+    ["armeabi-v7a", "armv7-linux-androideabi", "armv7a-linux-androideabi"],
+    ["x86_64", "x86_64-linux-android", "x86_64-linux-android"],
+];
+
+pub fn command() -> Result<()> {
+    let (compilers, stage) = (compilers()?, root().join("target/android"));
+    for [abi, target, compiler] in ABIS {
+        let script = if cfg!(windows) { ".cmd" } else { "" };
+        let linker = compilers.join(format!("{compiler}{API_LEVEL}-clang{script}"));
+        // One at a time, so that the program's features stay out of the libraries.
+        for (package, file, places) in [
+            ("chuhe-uniffi", "libchuhe_uniffi.so", vec![format!("kotlin/jniLibs/{abi}/libchuhe_uniffi.so")]),
+            ("chuhe-jni", "libchuhe_jni.so", vec![format!("java/jniLibs/{abi}/libchuhe_jni.so")]),
+            (
+                "chuhe",
+                "chuhe",
+                vec![format!("uci/chuhe-{abi}"), format!("uci/jniLibs/{abi}/libchuhe_uci.so")],
+            ),
+        ] {
+            shell::run(
+                shell::cargo()
+                    .args(["build", "--profile", "ship", "--target", target, "--package", package])
+                    .env(format!("CARGO_TARGET_{}_LINKER", target.replace('-', "_").to_uppercase()), &linker),
+            )?;
+            let file = shell::built(Some(target), "ship").join(file);
+            check_alignment(&file)?;
+            places.iter().try_for_each(|place| shell::copy(&file, &stage.join(place)))?;
+        }
+    }
+    uniffi::generate(Language::Kotlin, &stage.join("kotlin/src"))?;
+    let gradle = if cfg!(windows) { "gradle.bat" } else { "gradle" };
+    let tasks = [":chuhe:assembleRelease", ":chuhe-java:assembleRelease", ":sample:assembleDebug"];
+    shell::run(Command::new(gradle).args(["--project-dir", "android"]).args(tasks))?;
+    for (output, name) in [
+        ("chuhe/build/outputs/aar/chuhe-release.aar", "chuhe.aar"),
+        ("chuhe-java/build/outputs/aar/chuhe-java-release.aar", "chuhe-java.aar"),
+        ("sample/build/outputs/apk/debug/sample-debug.apk", "sample.apk"),
+    ] {
+        shell::copy(&root().join("android").join(output), &stage.join(name))?;
+    }
+    eprintln!("made chuhe.aar, chuhe-java.aar, sample.apk and uci/ in {}", stage.display());
+    Ok(())
+}
+
+fn compilers() -> Result<PathBuf> {
+    let ndk = std::env::var_os("ANDROID_NDK_HOME").context("set ANDROID_NDK_HOME to the NDK's folder")?;
+    let host = if cfg!(target_os = "macos") { "darwin" } else { std::env::consts::OS };
+    let folder = Path::new(&ndk).join(format!("toolchains/llvm/prebuilt/{host}-x86_64/bin"));
+    ensure!(folder.is_dir(), "ANDROID_NDK_HOME is not an NDK: there is no {}", folder.display());
+    Ok(folder)
+}
+
+/// `.cargo/config.toml` asks for the alignment, but a `RUSTFLAGS` variable would replace that.
+fn check_alignment(file: &Path) -> Result<()> {
+    let bytes = shell::read(file)?;
+    let least = object::File::parse(&*bytes)?.segments().map(|segment| segment.align()).min();
+    ensure!(least >= Some(PAGE_BYTES), "{} is not aligned for 16 KB pages: unset RUSTFLAGS", file.display());
+    Ok(())
+}

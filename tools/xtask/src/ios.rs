@@ -1,0 +1,48 @@
+//! The XCFramework and the generated source of the Swift package.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use crate::shell::{self, root};
+use crate::uniffi::{self, Language};
+
+const LIBRARY: &str = "libchuhe_uniffi.a";
+
+pub fn command() -> Result<()> {
+    shell::run(Command::new("xcodebuild").arg("-version")).context("this needs macOS with Xcode")?;
+    let (stage, package) = (shell::target_folder().join("ios"), root().join("ios"));
+    uniffi::generate(Language::Swift, &stage)?;
+    shell::copy(&stage.join("Chuhe.swift"), &package.join("Sources/Chuhe/Generated/Chuhe.swift"))?;
+    // In a folder of their own, the headers cannot collide with another XCFramework's.
+    shell::copy(&stage.join("ChuheFFI.h"), &stage.join("headers/ChuheFFI/ChuheFFI.h"))?;
+    shell::copy(&stage.join("ChuheFFI.modulemap"), &stage.join("headers/ChuheFFI/module.modulemap"))?;
+
+    let (device, simulator) = (build("aarch64-apple-ios")?, stage.join(LIBRARY));
+    let slices = [build("aarch64-apple-ios-sim")?, build("x86_64-apple-ios")?];
+    shell::run(Command::new("lipo").arg("-create").args(slices).arg("-output").arg(&simulator))?;
+
+    let framework = package.join("ChuheFFI.xcframework");
+    if framework.exists() {
+        std::fs::remove_dir_all(&framework)?;
+    }
+    let mut xcodebuild = Command::new("xcodebuild");
+    xcodebuild.arg("-create-xcframework");
+    for library in [device, simulator] {
+        xcodebuild.arg("-library").arg(library).arg("-headers").arg(stage.join("headers"));
+    }
+    shell::run(xcodebuild.arg("-output").arg(&framework))?;
+    eprintln!("the Swift package in {} is ready", package.display());
+    Ok(())
+}
+
+fn build(target: &str) -> Result<PathBuf> {
+    shell::run(
+        shell::cargo()
+            .args(["rustc", "--package", "chuhe-uniffi", "--crate-type", "staticlib"])
+            .args(["--profile", "ship", "--target", target])
+            .env("IPHONEOS_DEPLOYMENT_TARGET", "15.0"),
+    )?;
+    Ok(shell::built(Some(target), "ship").join(LIBRARY))
+}
