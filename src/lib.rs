@@ -71,5 +71,9 @@ pub use rules::{
 };
 pub use search::{Bound, Chances, Limits, Line, Progress, Score, SearchResult};
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Guide;
+
 /// The library's version, such as `0.1.0`.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

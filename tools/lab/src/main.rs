@@ -6,6 +6,7 @@ mod chunk;
 mod cycles;
 mod data;
 mod duel;
+mod embedding;
 mod files;
 mod formats;
 mod learn;
@@ -48,6 +49,8 @@ enum Command {
     Survey(survey::Args),
     /// Measure speed, start-up and memory against a peer
     Benchmark(benchmark::Args),
+    /// Measure what an engine costs an app, and the speed through each binding
+    Embedding(embedding::Args),
     /// Print repetition cycles from games' positions, each with its verdict under AsianRule
     Cycles(cycles::Args),
     /// Measure what the rule sets cost the search and the referee
@@ -80,6 +83,7 @@ fn run(lab: &Lab) -> anyhow::Result<()> {
         Command::Match(args) => duel::command(args, threads),
         Command::Survey(args) => survey::command(args, threads),
         Command::Benchmark(args) => benchmark::command(args),
+        Command::Embedding(args) => embedding::command(args),
         Command::Cycles(args) => cycles::command(args),
         Command::RuleCosts(args) => rule_costs::command(args),
         Command::Formats(args) => formats::command(args),

@@ -11,6 +11,7 @@ use anyhow::Result;
 use chuhe::internals::Params;
 use chuhe::{Game, Move, Score};
 pub use external::{External, PATIENCE, word_after};
+pub use process::Process;
 pub use spec::{Control, Eval, Kind, Program, Spec, set_param};
 
 pub struct Reply {

@@ -1,0 +1,137 @@
+//! What an engine costs the app that links it in. `tools/embedding/run` builds what this needs.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use chuhe::{Engine, Game, Limits};
+
+use crate::openings::Openings;
+use crate::player::{PATIENCE, Process, word_after};
+use crate::stats::mean_and_margin;
+
+/// The drivers in `tools/embedding` search this many too.
+const NODES: u64 = 200_000;
+const IDLE_ENGINES: usize = 16;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Programs that search through a binding. Each is named by its file
+    drivers: Vec<PathBuf>,
+    /// The program that they are set against
+    #[arg(long, default_value = "target/release/chuhe")]
+    engine: PathBuf,
+    /// A library whose size to report
+    #[arg(long)]
+    library: Vec<PathBuf>,
+    /// Searches through each binding
+    #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u64).range(2..))]
+    rounds: u64,
+}
+
+pub fn command(args: &Args) -> Result<()> {
+    println!("| Figure | Measured |\n|---|---|");
+    for library in &args.library {
+        let bytes = std::fs::metadata(library).with_context(|| format!("no {}", library.display()))?.len();
+        println!("| size of {} | {:.2} MB |", name(library), bytes as f64 / 1e6);
+    }
+    idle_engines()?;
+    print_times("a new engine and its depth-1 move", 200, || {
+        let started = Instant::now();
+        let engine = Engine::new()?;
+        engine.search(&Game::default(), Limits::new().depth(1))?;
+        Ok(started.elapsed())
+    })?;
+    let (engine, mut rng) = (Engine::new()?, fastrand::Rng::with_seed(0));
+    print_times("stop to result", 1000, || {
+        let game = Game::new(Openings::Random.pick(0, rng.u64(..)));
+        let search = engine.start_search(&game, Limits::new().infinite(), |_| {})?;
+        std::thread::sleep(Duration::from_micros(rng.u64(..10_000)));
+        let stopped = Instant::now();
+        engine.stop();
+        search.wait()?;
+        Ok(stopped.elapsed())
+    })?;
+    bindings(args)
+}
+
+fn name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().display().to_string()
+}
+
+fn print_times(name: &str, count: usize, mut measure: impl FnMut() -> Result<Duration>) -> Result<()> {
+    let mut times = (0..count).map(|_| Ok(measure()?.as_secs_f64() * 1e3)).collect::<Result<Vec<_>>>()?;
+    times.sort_by(f64::total_cmp);
+    let ((mean, margin), slow) = (mean_and_margin(&times), times[count * 99 / 100]);
+    println!("| {name}, {count} times | {mean:.2} ± {margin:.2} ms; {slow:.2} ms at the 99th percentile |");
+    Ok(())
+}
+
+fn idle_engines() -> Result<()> {
+    let status = |key| -> Result<f64> {
+        let text = std::fs::read_to_string("/proc/self/status").context("only Linux tells the memory")?;
+        word_after(&text, key).and_then(|number| number.parse().ok()).with_context(|| format!("no {key}"))
+    };
+    let used = || -> Result<Engine> {
+        let engine = Engine::new()?;
+        engine.search(&Game::default(), Limits::new().nodes(NODES))?;
+        // Clearing touches every page, as long use would.
+        engine.new_game()?;
+        Ok(engine)
+    };
+    let _first = used()?;
+    let (before, threads_before) = (status("VmRSS:")?, status("Threads:")?);
+    let engines = (0..IDLE_ENGINES).map(|_| used()).collect::<Result<Vec<_>>>()?;
+    let each = || anyhow::Ok((status("VmRSS:")? - before) / 1024.0 / IDLE_ENGINES as f64);
+    std::thread::sleep(Duration::from_millis(100));
+    let threads = (status("Threads:")? - threads_before).max(0.0);
+    println!(
+        "| each of {IDLE_ENGINES} more idle engines | its hash, {:.2} MiB more, and {threads} threads |",
+        each()? - 16.0
+    );
+    engines.iter().try_for_each(Engine::release_memory)?;
+    println!("| the same, after releasing its memory | {:.2} MiB |", each()?);
+    Ok(())
+}
+
+/// Every process searches the same positions, in a shuffled order, and is timed from outside.
+fn bindings(args: &Args) -> Result<()> {
+    let start = |path: &PathBuf| Process::start(path);
+    let mut processes =
+        [&args.engine].into_iter().chain(&args.drivers).map(start).collect::<Result<Vec<_>>>()?;
+    let (mut ratios, mut rng) = (vec![Vec::new(); args.drivers.len()], fastrand::Rng::with_seed(0));
+    const WARM_UP: u64 = 3;
+    for round in 0..WARM_UP + args.rounds {
+        let (position, mut order) = (Openings::Random.pick(0, round), Vec::from_iter(0..processes.len()));
+        let mut readings = vec![(0.0, String::new()); processes.len()];
+        rng.shuffle(&mut order);
+        for index in order {
+            let (started, is_program) = (Instant::now(), index == 0);
+            let line = if is_program {
+                format!("position fen {position}\ngo nodes {NODES}")
+            } else {
+                position.to_string()
+            };
+            processes[index].send(&line)?;
+            let answer = processes[index].read_until(&["bestmove"], PATIENCE)?.join(" ");
+            readings[index] =
+                (started.elapsed().as_secs_f64(), word_after(&answer, "bestmove").unwrap_or_default().into());
+        }
+        ensure!(
+            readings.iter().all(|reading| reading.1 == readings[0].1),
+            "the searches differ: {readings:?}"
+        );
+        for (ratios, reading) in ratios.iter_mut().zip(&readings[1..]).filter(|_| round >= WARM_UP) {
+            ratios.push((readings[0].0 / reading.0).ln());
+        }
+    }
+    for (driver, ratios) in args.drivers.iter().zip(ratios) {
+        let (mean, margin) = mean_and_margin(&ratios);
+        println!(
+            "| nodes a second through {}, against the program | {:.3} ± {margin:.3} |",
+            name(driver),
+            mean.exp()
+        );
+    }
+    Ok(())
+}
