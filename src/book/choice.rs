@@ -3,7 +3,7 @@
 use super::BookMove;
 use super::key::{Key, split_mix};
 use crate::board::{Move, Position};
-use crate::rules::{Game, Reason};
+use crate::rules::{Game, Outcome, Reason};
 
 /// How to choose among a book's moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,49 +32,52 @@ impl BookChoice {
 }
 
 /// Judges moves that come from outside the game, and so know nothing of its history.
+///
+/// `Game::losing_moves` tries every move with every reply, which takes many times as long as a look-up.
 pub struct Filter<'a> {
-    game: &'a Game,
+    game: Game,
     banned: &'a [Move],
-    /// The keys of the game's earlier positions. Only a move back to one needs the referee.
+    /// The keys of the game's earlier positions. Only a reply that goes back to one can end a repetition.
     earlier: Vec<u64>,
 }
 
 impl<'a> Filter<'a> {
-    pub fn new(game: &'a Game, banned: &'a [Move]) -> Self {
-        let (mut position, mut earlier) = (game.start().clone(), Vec::with_capacity(game.moves().len() + 1));
+    pub fn new(game: &Game, banned: &'a [Move]) -> Self {
+        let (mut position, mut earlier) = (game.start().clone(), Vec::with_capacity(game.moves().len()));
         for &mv in game.moves() {
             earlier.push(position.key());
             position = position.after(mv);
         }
-        Self { game, banned, earlier }
+        Self { game: game.clone(), banned, earlier }
     }
 
-    pub fn allows(&self, mv: Move) -> bool {
-        self.game.position().is_legal(mv) && !self.banned.contains(&mv) && !self.loses_by_repetition(mv)
-    }
-
-    /// The verdict on a perpetual check may fall only when the other side has stepped back once more.
-    fn loses_by_repetition(&self, mv: Move) -> bool {
-        let next = self.game.position().after(mv);
-        let mut replies = next.legal_moves();
-        replies.retain(|&reply| self.earlier.contains(&next.key_after(reply)));
-        if replies.is_empty() && !self.earlier.contains(&next.key()) {
+    pub fn allows(&mut self, mv: Move) -> bool {
+        if self.banned.contains(&mv) || self.game.play(mv).is_err() {
             return false;
         }
-        let is_lost = |game: &Game| {
-            game.outcome().map(|outcome| {
-                outcome.winner == Some(next.side_to_move())
-                    && !matches!(outcome.reason, Reason::Checkmate | Reason::Stalemate)
-            })
+        let is_lost = self.is_lost_by_rule();
+        self.game.undo();
+        !is_lost
+    }
+
+    /// Whether the side that has just moved has lost. The verdict on a perpetual check may fall only when
+    /// the other side has stepped back once more.
+    fn is_lost_by_rule(&mut self) -> bool {
+        let position = self.game.position().clone();
+        let is_loss = |outcome: Outcome| {
+            outcome.winner == Some(position.side_to_move())
+                && !matches!(outcome.reason, Reason::Checkmate | Reason::Stalemate)
         };
-        let mut game = self.game.clone();
-        if game.play(mv).is_err() {
-            return false;
+        if let Some(outcome) = self.game.outcome() {
+            return is_loss(outcome);
         }
-        is_lost(&game).unwrap_or_else(|| {
-            replies
-                .into_iter()
-                .any(|reply| game.play(reply).is_ok() && (is_lost(&game), game.undo()).0 == Some(true))
+        position.legal_moves().into_iter().any(|reply| {
+            if !self.earlier.contains(&position.key_after(reply)) || self.game.play(reply).is_err() {
+                return false;
+            }
+            let outcome = self.game.outcome();
+            self.game.undo();
+            outcome.is_some_and(is_loss)
         })
     }
 }

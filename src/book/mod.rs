@@ -134,7 +134,7 @@ impl Book {
     pub fn playable_moves(&self, game: &Game, banned: &[Move]) -> Result<Vec<BookMove>> {
         let mut moves = self.moves(game.position())?;
         if !moves.is_empty() {
-            let filter = choice::Filter::new(game, banned);
+            let mut filter = choice::Filter::new(game, banned);
             moves.retain(|entry| entry.weight > 0 && filter.allows(entry.mv));
         }
         Ok(moves)

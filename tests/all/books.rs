@@ -1,7 +1,11 @@
-use chuhe::{Book, BookBuilder, BookChoice, BookMove, ErrorKind, Game, Move, Position, Square};
+use chuhe::{
+    Book, BookBuilder, BookChoice, BookMove, ErrorKind, Game, Move, Position, RepetitionRule, Square,
+};
 use fastrand::Rng;
 
 use crate::record_support::record;
+use crate::rule_sets::{SEVEN_CHECKS, under};
+use crate::rules::game_under;
 use crate::support::{START, game, mangled, random_positions};
 
 fn mv(text: &str) -> Move {
@@ -145,6 +149,24 @@ fn a_move_that_loses_by_repetition_is_not_played() {
     // The side that is checked may repeat, and so may both when that draws.
     assert!(playable(&game(fen, &format!("{checks} b8b9 d9d8 b9b8")), "d8d9"));
     assert!(playable(&game(START, "a0a1 a9a8 a1a0 a8a9 a0a1 a9a8 a1a0"), "a8a9"));
+}
+
+#[test]
+fn the_games_own_rules_decide_which_moves_lose() {
+    use RepetitionRule::{Asian, NoJudgement, Sky};
+    let perpetual = ("3k5/1R7/9/9/9/9/9/9/9/4K4 w", "b8b9 d9d8 b9b8 d8d9 b8b9 d9d8 b9b8");
+    for (rule, (fen, moves), count) in
+        [(Sky, SEVEN_CHECKS, 2), (Asian, SEVEN_CHECKS, 0), (Asian, perpetual, 1), (NoJudgement, perpetual, 0)]
+    {
+        let (mut game, mut builder) = (game_under(under(rule), fen, moves), BookBuilder::new());
+        game.undo();
+        let mut dropped = game.position().legal_moves();
+        dropped.iter().for_each(|&mv| builder.set_move(game.position(), BookMove::new(mv, 1)).unwrap());
+        let playable = built(&builder).playable_moves(&game, &[]).unwrap();
+        dropped.retain(|&mv| playable.iter().all(|entry| entry.mv != mv));
+        assert_eq!(dropped, game.losing_moves().iter().map(|loss| loss.mv).collect::<Vec<_>>());
+        assert_eq!(dropped.len(), count);
+    }
 }
 
 #[test]

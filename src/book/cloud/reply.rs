@@ -94,7 +94,7 @@ impl CloudReply {
             Self::Line { moves, .. } => moves.iter().copied().take(1).collect(),
             _ => return None,
         };
-        let filter = Filter::new(game, banned);
+        let mut filter = Filter::new(game, banned);
         offered.into_iter().find(|&mv| filter.allows(mv))
     }
 }
