@@ -7,7 +7,7 @@ use crate::error::{Result, refuse};
 
 const RECORD_BYTES: usize = 8;
 /// A search narrows to this many records, and then reads them at once.
-const WINDOW: u64 = 256;
+const WINDOW: u64 = 512;
 /// Records that are checked on opening, since the format has no magic.
 const SAMPLES: u64 = 64;
 

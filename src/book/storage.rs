@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
+use std::io;
 
 use parking_lot::Mutex;
 
@@ -32,16 +32,25 @@ impl Storage {
         match self {
             Self::Memory(bytes) => Ok(Cow::Borrowed(&bytes[offset as usize..][..length])),
             Self::File { file, .. } => {
-                let (mut bytes, mut file) = (vec![0; length], file.lock());
-                file.seek(SeekFrom::Start(offset))
-                    .and_then(|_| file.read_exact(&mut bytes))
-                    .map_err(unreadable)?;
+                let mut bytes = vec![0; length];
+                read_at(&mut file.lock(), offset, &mut bytes).map_err(unreadable)?;
                 Ok(Cow::Owned(bytes))
             }
         }
     }
 }
 
-fn unreadable(cause: std::io::Error) -> Error {
+#[cfg(unix)]
+fn read_at(file: &mut File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset)
+}
+
+#[cfg(not(unix))]
+fn read_at(file: &mut File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
+    io::Seek::seek(file, io::SeekFrom::Start(offset))?;
+    io::Read::read_exact(file, bytes)
+}
+
+fn unreadable(cause: io::Error) -> Error {
     Error::new(ErrorKind::Io, format!("cannot read the book: {cause}"))
 }

@@ -3,12 +3,14 @@
 mod relative;
 mod scan;
 mod spell;
+mod symbols;
 
 use std::fmt;
 use std::str::FromStr;
 
-pub use scan::{Written, narrow, resembles_move, scan};
+pub use scan::{Written, resembles_move, scan};
 pub use spell::spell;
+pub use symbols::narrow;
 
 use crate::board::{Move, Position};
 use crate::error::{Error, Result, quoted, refuse};
@@ -89,12 +91,14 @@ impl Position {
         Ok(text)
     }
 
+    #[inline]
     pub(crate) fn is_legal(&self, mv: Move) -> bool {
         self.is_pseudo_legal(mv) && self.allows(mv)
     }
 }
 
 /// Whether a character may follow a move as a remark on it.
+#[inline]
 pub fn is_annotation(c: char) -> bool {
     matches!(narrow(c), '!' | '?' | '+' | '#')
 }

@@ -62,9 +62,8 @@ impl Relative {
     /// The legal moves that fit the description.
     pub fn matches(self, position: &Position) -> ArrayVec<Move, 5> {
         let us = position.side_to_move();
-        position
-            .pieces(us, self.kind)
-            .filter(|&from| self.file.is_none_or(|file| file == file_number(from, us)))
+        let file = |number| Bitboard::file(if us == Color::Red { 9 - number } else { number - 1 });
+        (position.pieces(us, self.kind) & self.file.map_or(Bitboard::ALL, file))
             .filter(|&from| self.has_place(position, from))
             .filter_map(|from| Some(Move::new(from, self.target(from, us)?)))
             .filter(|&mv| position.is_legal(mv))
@@ -112,6 +111,9 @@ impl Stack {
     fn of(position: &Position, square: Square) -> Self {
         let (us, kind) = (position.side_to_move(), position.occupant(square).kind());
         let stack = position.pieces(us, kind) & Bitboard::file(square.file());
+        if stack == Bitboard::of(square) {
+            return Self { size: 1, ahead: 0 };
+        }
         let ahead = stack.filter(|other| other.seen_by(us) > square.seen_by(us)).count();
         Self { size: stack.len() as u8, ahead: ahead as u8 }
     }

@@ -1,6 +1,7 @@
 //! Reads a move off the front of a text. Moves have a fixed length, so they need no space between them.
 
 use super::relative::{Direction, Place, Relative};
+use super::symbols::symbol;
 use crate::board::PieceKind::{self, Advisor, Cannon, Chariot, Elephant, Horse, King, Pawn};
 use crate::board::{Move, Position, Square};
 use crate::error::{Result, quoted, refuse};
@@ -38,18 +39,26 @@ impl Written {
 
 /// The move that `text` starts with, and its length in bytes.
 pub fn scan(text: &str) -> Option<(Written, usize)> {
-    let (mut symbols, mut ends) = (['\0'; 5], [0; 5]);
-    for (slot, (at, c)) in text.char_indices().take(5).enumerate() {
-        (symbols[slot], ends[slot]) = (narrow(c).to_ascii_lowercase(), at + c.len_utf8());
-    }
-    let (written, length) = squares(symbols).or_else(|| relative(symbols))?;
-    Some((written, ends[length - 1]))
+    let mut chars = text.chars();
+    let mut next = || chars.next().map(symbol);
+    let head = [next()?, next()?, next()?, next()?];
+    let written = match head {
+        // WXF's `25=4` is a pawn move, but `25.4` and `25-4` are more likely dates.
+        [b'0'..=b'9', b'0'..=b'9', b'.' | b'-', _] => return None,
+        [a, b, c, d] if direction(c).is_some() && number(d).is_some() => relative(mover(a, b)?, c, d)?,
+        [a, b, c, d] if direction(d).is_some() => {
+            relative((piece(b)?, Some(number(c)?), Some(place(a)?)), d, next()?)?
+        }
+        [a, b, b'-' | b'x', d] => Written::Squares(Move::new(square(a, b)?, square(d, next()?)?)),
+        [a, b, c, d] => Written::Squares(Move::new(square(a, b)?, square(c, d)?)),
+    };
+    Some((written, text.len() - chars.as_str().len()))
 }
 
 /// Whether a word that is no move is more likely a damaged one than prose.
 pub fn resembles_move(word: &str) -> bool {
-    let mut symbols = word.chars().map(|c| narrow(c).to_ascii_lowercase());
-    let [a, b, c] = [(); 3].map(|()| symbols.next().unwrap_or('\0'));
+    let mut symbols = word.chars().map(symbol);
+    let [a, b, c] = [(); 3].map(|()| symbols.next().unwrap_or(0));
     if word.is_ascii() {
         word.len() <= 5
             && a.is_ascii_alphabetic()
@@ -60,41 +69,24 @@ pub fn resembles_move(word: &str) -> bool {
     }
 }
 
-/// A full-width letter, digit or sign as its ASCII twin.
-pub fn narrow(c: char) -> char {
-    match c {
-        '！'..='～' => char::from((c as u32 - 0xfee0) as u8),
-        '–' | '—' | '−' => '-',
-        _ => c,
-    }
+fn square(file: u8, rank: u8) -> Option<Square> {
+    Square::new(file.wrapping_sub(b'a'), rank.wrapping_sub(b'0'))
 }
 
-fn squares(symbols: [char; 5]) -> Option<(Written, usize)> {
-    let square = |file: char, rank: char| {
-        Square::new(u8::try_from(file).ok()?.wrapping_sub(b'a'), rank.to_digit(10)? as u8)
-    };
-    let from = square(symbols[0], symbols[1])?;
-    let at = if matches!(symbols[2], '-' | 'x') { 3 } else { 2 };
-    Some((Written::Squares(Move::new(from, square(symbols[at], symbols[at + 1])?)), at + 2))
+/// The kind of piece that moves, its file and its place.
+type Mover = (PieceKind, Option<u8>, Option<Place>);
+
+fn relative((kind, file, place): Mover, way: u8, last: u8) -> Option<Written> {
+    Some(Written::Relative(Relative { kind, file, place, direction: direction(way)?, number: number(last)? }))
 }
 
-fn relative([a, b, c, d, e]: [char; 5]) -> Option<(Written, usize)> {
-    let ((kind, file, place), way, last, length) = match direction(c) {
-        // WXF's `25=4` is a pawn move, but `25.4` and `25-4` are more likely dates.
-        Some(_) if a.is_ascii_digit() && b.is_ascii_digit() && matches!(c, '.' | '-') => return None,
-        Some(way) => (mover(a, b)?, way, d, 4),
-        None => ((piece(b)?, Some(number(c)?), Some(place(a)?)), direction(d)?, e, 5),
-    };
-    Some((Written::Relative(Relative { kind, file, place, direction: way, number: number(last)? }), length))
-}
-
-/// The kind, file and place that a move's first two symbols give.
-fn mover(a: char, b: char) -> Option<(PieceKind, Option<u8>, Option<Place>)> {
+/// What the first two symbols of a four-symbol move say.
+fn mover(a: u8, b: u8) -> Option<Mover> {
     if let Some(kind) = piece(a) {
         return match (number(b), b) {
             (Some(file), _) => Some((kind, Some(file), None)),
-            (_, '.' | '=') if kind == Pawn => Some((Pawn, None, Some(Place::Middle))),
-            (_, 'a'..='e') if kind == Pawn => Some((Pawn, None, Some(Place::Nth(b as u8 - b'a' + 1)))),
+            (_, b'.' | b'=') if kind == Pawn => Some((Pawn, None, Some(Place::Middle))),
+            (_, b'a'..=b'e') if kind == Pawn => Some((Pawn, None, Some(Place::Nth(b - b'a' + 1)))),
             _ => Some((kind, None, Some(place(b)?))),
         };
     }
@@ -105,49 +97,37 @@ fn mover(a: char, b: char) -> Option<(PieceKind, Option<u8>, Option<Place>)> {
     }
 }
 
-fn piece(c: char) -> Option<PieceKind> {
-    Some(match c {
-        'k' | '帅' | '帥' | '将' | '將' => King,
-        'a' | 'g' | '仕' | '士' => Advisor,
-        'e' | 'b' | '相' | '象' => Elephant,
-        'h' | 'n' | '马' | '馬' | '傌' | '㐷' => Horse,
-        'r' | '车' | '車' | '俥' | '伡' => Chariot,
-        'c' | '炮' | '砲' | '包' => Cannon,
-        'p' | '兵' | '卒' => Pawn,
+fn piece(symbol: u8) -> Option<PieceKind> {
+    Some(match symbol.to_ascii_lowercase() {
+        b'k' => King,
+        b'a' | b'g' => Advisor,
+        b'e' | b'b' => Elephant,
+        b'h' | b'n' => Horse,
+        b'r' => Chariot,
+        b'c' => Cannon,
+        b'p' => Pawn,
         _ => return None,
     })
 }
 
-fn place(c: char) -> Option<Place> {
-    Some(match c {
-        '+' | '前' => Place::Front,
-        '中' => Place::Middle,
-        '-' | '后' | '後' => Place::Rear,
+fn place(symbol: u8) -> Option<Place> {
+    Some(match symbol {
+        b'+' | b'F' => Place::Front,
+        b'M' => Place::Middle,
+        b'-' | b'L' => Place::Rear,
         _ => return None,
     })
 }
 
-fn direction(c: char) -> Option<Direction> {
-    Some(match c {
-        '+' | '进' | '進' | '上' => Direction::Forward,
-        '-' | '退' | '下' => Direction::Back,
-        '.' | '=' | '平' => Direction::Sideways,
+fn direction(symbol: u8) -> Option<Direction> {
+    Some(match symbol {
+        b'+' | b'U' => Direction::Forward,
+        b'-' | b'D' => Direction::Back,
+        b'.' | b'=' | b'S' => Direction::Sideways,
         _ => return None,
     })
 }
 
-fn number(c: char) -> Option<u8> {
-    Some(match c {
-        '1'..='9' => c as u8 - b'0',
-        '一' | '壹' => 1,
-        '二' | '贰' | '貳' => 2,
-        '三' | '叁' | '參' | '叄' => 3,
-        '四' | '肆' => 4,
-        '五' | '伍' => 5,
-        '六' | '陆' | '陸' => 6,
-        '七' | '柒' => 7,
-        '八' | '捌' => 8,
-        '九' | '玖' => 9,
-        _ => return None,
-    })
+fn number(symbol: u8) -> Option<u8> {
+    matches!(symbol, b'1'..=b'9').then(|| symbol - b'0')
 }

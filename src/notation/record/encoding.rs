@@ -42,7 +42,10 @@ impl Legacy {
             Self::Gb18030 => encoding_rs::GB18030,
             Self::Big5 => encoding_rs::BIG5,
         };
-        text.push_str(&encoding.decode_without_bom_handling(bytes).0);
+        let mut decoder = encoding.new_decoder_without_bom_handling();
+        // With room for the worst case, one call decodes it all.
+        text.reserve(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
+        let _ = decoder.decode_to_string(bytes, text, true);
         Ok(())
     }
 

@@ -49,6 +49,10 @@ pub fn command(args: &Args) -> Result<()> {
         eprintln!("round {} of {}", round + 1, args.rounds);
         let convert = |input, notation| convert(&args.engine, input, &output, &["--notation", notation]);
         let (chinese, iccs) = (convert(&many, "chinese")?, convert(&many, "iccs")?);
+        // The conversions may have pushed the books out of the system's cache.
+        for path in [&own, &eleeye] {
+            std::fs::read(path)?;
+        }
         let started = Instant::now();
         let book = Book::from_file(&own)?;
         let (opening, foreign) = (started.elapsed(), Book::from_file(&eleeye)?);

@@ -27,8 +27,11 @@ pub struct Draft {
 
 impl Draft {
     pub fn new() -> Self {
-        let cursor = Cursor { node: Record::ROOT, position: Position::start(), before: None };
-        Self { record: Record::new(Position::start()), cursor, outer: Vec::new(), preface: String::new() }
+        let mut record = Record::new(Position::start());
+        // Room for most games.
+        record.nodes.reserve(127);
+        let cursor = Cursor { node: Record::ROOT, position: record.start.clone(), before: None };
+        Self { record, cursor, outer: Vec::new(), preface: String::new() }
     }
 
     pub fn move_number(&self) -> u32 {

@@ -57,6 +57,10 @@ impl<'a> Tag<'a> {
 
 /// The position that a line starts with, as a FEN or as in UCI's `position`, and the rest of the line.
 pub fn position_at(line: &str) -> Option<(Result<Position>, &str)> {
+    if !line.starts_with(|c: char| c.is_ascii_alphanumeric()) || line.bytes().take(4).any(|byte| byte == b'.')
+    {
+        return None;
+    }
     let line = after(line, "position").map_or(line, str::trim_start);
     if let Some(rest) = after(line, "startpos") {
         return Some((Ok(Position::start()), rest));

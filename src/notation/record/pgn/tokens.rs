@@ -91,15 +91,22 @@ impl Tokens {
 }
 
 /// The token that `text` starts with, or `None` for something to skip, and its length in bytes.
+#[inline]
 fn next(text: &str, first: char) -> (Option<Token>, usize) {
-    if is_separator(first) {
-        return (None, first.len_utf8());
+    if first == ' ' {
+        return (None, 1);
+    }
+    if let Some((number, length)) = plain_number(text.as_bytes()) {
+        return (Some(Token::Number(number, true)), length);
     }
     if let Some((written, length)) = scan(text) {
         // A digit after `h2e2` is a tenth rank or a slip. After Chinese it is the next move's number.
         if !(text[..length].is_ascii() && text[length..].starts_with(|c: char| c.is_ascii_digit())) {
             return (Some(Token::Move(written)), length);
         }
+    }
+    if is_separator(first) {
+        return (None, first.len_utf8());
     }
     let length_of = |rest: &str| text.len() - rest.len();
     match (first, narrow(first)) {
@@ -141,6 +148,17 @@ fn result(text: &str) -> Option<(Token, &str)> {
     let (result, length) = GameResult::scan(text)?;
     let rest = &text[length..];
     (!rest.starts_with(char::is_alphanumeric)).then_some((Token::Result(Some(result)), rest))
+}
+
+/// A move number in its usual form, such as `12. `, and its length. This is only a short cut.
+fn plain_number(text: &[u8]) -> Option<(u32, usize)> {
+    match *text {
+        [ones @ b'0'..=b'9', b'.', b' ', ..] => Some(((ones - b'0').into(), 3)),
+        [tens @ b'0'..=b'9', ones @ b'0'..=b'9', b'.', b' ', ..] => {
+            Some(((10 * (tens - b'0') + (ones - b'0')).into(), 4))
+        }
+        _ => None,
+    }
 }
 
 fn number(text: &str) -> Option<(Token, &str)> {

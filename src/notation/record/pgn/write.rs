@@ -1,7 +1,5 @@
 //! Writes PGN as xiangqi programs expect it: one numbered pair of moves a line.
 
-use std::fmt::Write;
-
 use crate::board::{Color, Position};
 use crate::notation::moves::{Notation, spell};
 use crate::notation::record::{Record, move_number};
@@ -47,6 +45,14 @@ impl Writer<'_> {
         self.text.push_str("\"]\n");
     }
 
+    /// It is quicker than `write!`.
+    fn number(&mut self, number: u32) {
+        if number >= 10 {
+            self.number(number / 10);
+        }
+        self.text.push(char::from(b'0' + (number % 10) as u8));
+    }
+
     /// Writes a node's comment, and says whether it has one.
     fn comment(&mut self, node: u32) -> bool {
         let comment = &self.record.at(node).comment;
@@ -65,7 +71,9 @@ impl Writer<'_> {
             let (is_red, opens) = (position.side_to_move() == Color::Red, is_variation && node == first);
             if is_red || needs_number {
                 let (start, dots) = (if opens { "\n(" } else { "\n" }, if is_red { "." } else { "..." });
-                let _ = write!(self.text, "{start}{}{dots}", move_number(&position));
+                self.text.push_str(start);
+                self.number(move_number(&position));
+                self.text.push_str(dots);
             }
             self.text.push(' ');
             spell(&position, mv, self.notation, &mut self.text);
