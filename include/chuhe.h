@@ -176,6 +176,22 @@ enum chuhe_reason
    * A reason that has no value of its own.
    */
   CHUHE_OTHER_REASON = 8,
+  /**
+   * ChineseRule: every move of the loser in a repetition was a check, a chase or a mate threat.
+   */
+  CHUHE_PERPETUAL_THREAT = 9,
+  /**
+   * SkyRule: the loser checked too many times in a row.
+   */
+  CHUHE_CHECK_LIMIT = 10,
+  /**
+   * SkyRule: the loser chased one piece too many times in a row.
+   */
+  CHUHE_CHASE_LIMIT = 11,
+  /**
+   * SkyRule: the loser checked and chased in turn too many times in a row.
+   */
+  CHUHE_CHECK_CHASE_LIMIT = 12,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -245,6 +261,30 @@ typedef int32_t chuhe_option_kind;
 #endif // __cplusplus
 
 /**
+ * What the rules make of a move.
+ */
+enum chuhe_conduct
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  CHUHE_IDLE = 0,
+  CHUHE_CHECK = 1,
+  CHUHE_CHASE = 2,
+  /**
+   * Only ChineseRule looks for these.
+   */
+  CHUHE_MATE_THREAT = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum chuhe_conduct chuhe_conduct;
+#else
+typedef int32_t chuhe_conduct;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+/**
  * How a score relates to the true value.
  */
 enum chuhe_bound
@@ -297,6 +337,11 @@ typedef struct chuhe_search chuhe_search;
  * An engine behind the UCI and UCCI text protocols. A process may hold many.
  */
 typedef struct chuhe_session chuhe_session;
+
+/**
+ * The referee's finding on a game, as it stood when this was made.
+ */
+typedef struct chuhe_verdict chuhe_verdict;
 
 /**
  * The status of a call, and its cause. It is yours, so calls on other threads cannot overwrite it.
@@ -368,6 +413,108 @@ typedef struct {
 } chuhe_option;
 
 /**
+ * The rules of a game. Left at zero, it is AsianRule with a move limit of 120 plies.
+ */
+typedef struct {
+  uint32_t size;
+  /**
+   * Under ChineseRule, how many checks in a row a threatened mate may take, up to 10. At 0 there are no
+   * mate threats. The engine's option starts at 1.
+   */
+  uint32_t mate_threat_depth;
+  /**
+   * "AsianRule" (or null), "ChineseRule", "SkyRule", "ComputerRule", "AllowChase" or "NoJudgement".
+   */
+  const char *repetition_rule;
+  /**
+   * "None" (or null), "DrawAsRedWin", "DrawAsBlackWin", "DrawRepAsRedWin" or "DrawRepAsBlackWin".
+   */
+  const char *draw_rule;
+  /**
+   * How many plies without a capture end the game, up to 120. 0 means 120.
+   */
+  uint32_t move_limit;
+  /**
+   * Turns that limit off.
+   */
+  bool no_move_limit;
+} chuhe_rules;
+
+/**
+ * A legal move that loses by rule. This struct never grows.
+ */
+typedef struct {
+  chuhe_move losing;
+  /**
+   * The opponent's reply that ends the game. Its text is empty if the move itself does.
+   */
+  chuhe_move reply;
+  chuhe_reason reason;
+} chuhe_losing_move;
+
+/**
+ * What a verdict says. Its pointers last until the verdict is freed.
+ */
+typedef struct {
+  uint32_t size;
+  chuhe_reason reason;
+  /**
+   * `CHUHE_NOBODY` in a draw, and while the game goes on.
+   */
+  chuhe_color winner;
+  /**
+   * How many moves `chuhe_verdict_move` has: both sides' since the repeated position first stood, or since
+   * the run that broke one of SkyRule's limits began.
+   */
+  uint32_t cycle_length;
+  /**
+   * A sentence for the players. It is empty while the game goes on.
+   */
+  const char *english;
+  const char *chinese;
+} chuhe_finding;
+
+/**
+ * One piece's new threat on another. The squares are those after the move. This struct never grows.
+ */
+typedef struct {
+  /**
+   * A letter, as in `chuhe_board`. It need not be the piece that moved.
+   */
+  char hunter;
+  uint8_t hunter_square;
+  char victim;
+  uint8_t victim_square;
+} chuhe_chase;
+
+/**
+ * One move of a verdict's cycle. Its pointers last until the verdict is freed.
+ */
+typedef struct {
+  uint32_t size;
+  /**
+   * Its index in the game's history.
+   */
+  uint32_t ply;
+  chuhe_move played;
+  /**
+   * The letter of the piece that moved.
+   */
+  char piece;
+  chuhe_conduct conduct;
+  /**
+   * Above 0 only for a chase.
+   */
+  uint32_t chase_count;
+  const chuhe_chase *chases;
+  /**
+   * A sentence for the players.
+   */
+  const char *english;
+  const char *chinese;
+} chuhe_judged_move;
+
+/**
  * When a search ends: at the first limit that it reaches. Zero means no such limit. Set at least one, or
  * `infinite`.
  */
@@ -413,6 +560,10 @@ typedef struct {
    * Unless null, the moves to choose among, with spaces between. Illegal ones are ignored.
    */
   const char *only_moves;
+  /**
+   * Unless null, moves that may not be chosen, with spaces between.
+   */
+  const char *banned_moves;
 } chuhe_limits;
 
 /**
@@ -710,6 +861,45 @@ size_t chuhe_option_count(void);
  * Fills your `option` with the one at `index`, from 0. Only names are the same in every version. Any thread.
  */
 chuhe_status chuhe_option_at(size_t index, chuhe_option *option, chuhe_error *error);
+
+/**
+ * Gives a game rules of its own, by which it is judged and searched whatever an engine's options say. They
+ * apply to the moves already played too. Any thread.
+ */
+chuhe_status chuhe_game_set_rules(chuhe_game *game, const chuhe_rules *rules, chuhe_error *error);
+
+/**
+ * Writes the moves that would lose by rule now, at once or to a reply, into your array, as
+ * `chuhe_game_legal_moves` does. Any thread.
+ */
+chuhe_status chuhe_game_losing_moves(const chuhe_game *game,
+                                     chuhe_losing_move *moves,
+                                     size_t capacity,
+                                     size_t *count,
+                                     chuhe_error *error);
+
+/**
+ * Asks the referee about the position now, whether or not the game is over. You own `*verdict`. Any thread.
+ */
+chuhe_status chuhe_game_verdict(const chuhe_game *game, chuhe_verdict **verdict, chuhe_error *error);
+
+/**
+ * Fills your `finding` with what a verdict says. Any thread.
+ */
+chuhe_status chuhe_verdict_finding(const chuhe_verdict *verdict, chuhe_finding *finding, chuhe_error *error);
+
+/**
+ * Fills your `judged` with a move of the verdict's cycle, from 0 for the earliest. Any thread.
+ */
+chuhe_status chuhe_verdict_move(const chuhe_verdict *verdict,
+                                uint32_t index,
+                                chuhe_judged_move *judged,
+                                chuhe_error *error);
+
+/**
+ * Frees a verdict, and with it the sentences and chases that it has lent. Any thread.
+ */
+void chuhe_verdict_free(chuhe_verdict *verdict);
 
 /**
  * Searches the game's position, blocks until that ends, and fills your `result`. The game is copied, and

@@ -73,6 +73,7 @@ pub fn piece_letter(piece: Piece) -> char {
 }
 
 /// Why a game is over.
+#[derive(Clone, Copy)]
 #[repr(i32)]
 pub enum chuhe_reason {
     /// It is not.
@@ -90,6 +91,14 @@ pub enum chuhe_reason {
     CHUHE_NO_ATTACKERS = 7,
     /// A reason that has no value of its own.
     CHUHE_OTHER_REASON = 8,
+    /// ChineseRule: every move of the loser in a repetition was a check, a chase or a mate threat.
+    CHUHE_PERPETUAL_THREAT = 9,
+    /// SkyRule: the loser checked too many times in a row.
+    CHUHE_CHECK_LIMIT = 10,
+    /// SkyRule: the loser chased one piece too many times in a row.
+    CHUHE_CHASE_LIMIT = 11,
+    /// SkyRule: the loser checked and chased in turn too many times in a row.
+    CHUHE_CHECK_CHASE_LIMIT = 12,
 }
 
 /// The verdict on a game.
@@ -102,9 +111,9 @@ pub struct chuhe_outcome {
 }
 growable!(chuhe_outcome, winner);
 
-impl From<Option<Outcome>> for chuhe_outcome {
-    fn from(outcome: Option<Outcome>) -> Self {
-        let reason = outcome.map_or(chuhe_reason::CHUHE_ONGOING, |outcome| match outcome.reason {
+impl From<Reason> for chuhe_reason {
+    fn from(reason: Reason) -> Self {
+        match reason {
             Reason::Checkmate => chuhe_reason::CHUHE_CHECKMATE,
             Reason::Stalemate => chuhe_reason::CHUHE_STALEMATE,
             Reason::PerpetualCheck => chuhe_reason::CHUHE_PERPETUAL_CHECK,
@@ -112,8 +121,18 @@ impl From<Option<Outcome>> for chuhe_outcome {
             Reason::Repetition => chuhe_reason::CHUHE_REPETITION,
             Reason::MoveLimit => chuhe_reason::CHUHE_MOVE_LIMIT,
             Reason::NoAttackers => chuhe_reason::CHUHE_NO_ATTACKERS,
+            Reason::PerpetualThreat => chuhe_reason::CHUHE_PERPETUAL_THREAT,
+            Reason::CheckLimit => chuhe_reason::CHUHE_CHECK_LIMIT,
+            Reason::ChaseLimit => chuhe_reason::CHUHE_CHASE_LIMIT,
+            Reason::CheckChaseLimit => chuhe_reason::CHUHE_CHECK_CHASE_LIMIT,
             _ => chuhe_reason::CHUHE_OTHER_REASON,
-        });
+        }
+    }
+}
+
+impl From<Option<Outcome>> for chuhe_outcome {
+    fn from(outcome: Option<Outcome>) -> Self {
+        let reason = outcome.map_or(chuhe_reason::CHUHE_ONGOING, |outcome| outcome.reason.into());
         Self { size: 0, reason, winner: outcome.and_then(|outcome| outcome.winner).into() }
     }
 }

@@ -10,6 +10,7 @@ mod limits;
 mod logging;
 mod net;
 mod options;
+mod referee;
 mod report;
 mod search;
 mod session;

@@ -31,6 +31,8 @@ pub struct chuhe_limits {
     pub ponder: bool,
     /// Unless null, the moves to choose among, with spaces between. Illegal ones are ignored.
     pub only_moves: *const c_char,
+    /// Unless null, moves that may not be chosen, with spaces between.
+    pub banned_moves: *const c_char,
 }
 growable!(chuhe_limits, only_moves);
 
@@ -69,6 +71,10 @@ pub unsafe fn read_limits(limits: *const chuhe_limits) -> Result<Limits> {
     // SAFETY: as the caller promises.
     if let Some(moves) = unsafe { optional_text(given.only_moves, "only_moves") }? {
         limits = limits.only_moves(move_list(moves)?);
+    }
+    // SAFETY: as the caller promises.
+    if let Some(moves) = unsafe { optional_text(given.banned_moves, "banned_moves") }? {
+        limits = limits.banned_moves(move_list(moves)?);
     }
     Ok(limits)
 }

@@ -3,6 +3,7 @@
 
 #define GROUPS(USUAL, BY_NAME) \
     USUAL(game)                \
+    USUAL(referee)             \
     USUAL(engine)              \
     USUAL(faults)              \
     USUAL(callbacks)           \

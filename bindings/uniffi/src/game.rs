@@ -66,6 +66,14 @@ pub enum Reason {
     NoAttackers,
     /// A reason that has no case of its own.
     Other,
+    /// ChineseRule: every move of the loser in a repetition was a check, a chase or a mate threat.
+    PerpetualThreat,
+    /// SkyRule: the loser checked too many times in a row.
+    CheckLimit,
+    /// SkyRule: the loser chased one piece too many times in a row.
+    ChaseLimit,
+    /// SkyRule: the loser checked and chased in turn too many times in a row.
+    CheckChaseLimit,
 }
 
 /// How a game ended.
@@ -76,9 +84,9 @@ pub struct Outcome {
     reason: Reason,
 }
 
-impl From<chuhe::Outcome> for Outcome {
-    fn from(outcome: chuhe::Outcome) -> Self {
-        let reason = match outcome.reason {
+impl From<chuhe::Reason> for Reason {
+    fn from(reason: chuhe::Reason) -> Self {
+        match reason {
             chuhe::Reason::Checkmate => Reason::Checkmate,
             chuhe::Reason::Stalemate => Reason::Stalemate,
             chuhe::Reason::PerpetualCheck => Reason::PerpetualCheck,
@@ -86,9 +94,18 @@ impl From<chuhe::Outcome> for Outcome {
             chuhe::Reason::Repetition => Reason::Repetition,
             chuhe::Reason::MoveLimit => Reason::MoveLimit,
             chuhe::Reason::NoAttackers => Reason::NoAttackers,
+            chuhe::Reason::PerpetualThreat => Reason::PerpetualThreat,
+            chuhe::Reason::CheckLimit => Reason::CheckLimit,
+            chuhe::Reason::ChaseLimit => Reason::ChaseLimit,
+            chuhe::Reason::CheckChaseLimit => Reason::CheckChaseLimit,
             _ => Reason::Other,
-        };
-        Self { winner: outcome.winner.map(Into::into), reason }
+        }
+    }
+}
+
+impl From<chuhe::Outcome> for Outcome {
+    fn from(outcome: chuhe::Outcome) -> Self {
+        Self { winner: outcome.winner.map(Into::into), reason: outcome.reason.into() }
     }
 }
 

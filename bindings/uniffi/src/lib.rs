@@ -9,6 +9,7 @@ pub mod limits;
 pub mod logging;
 pub mod net;
 pub mod options;
+pub mod referee;
 pub mod report;
 pub mod search;
 pub mod session;

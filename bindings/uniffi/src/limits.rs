@@ -36,6 +36,9 @@ pub struct Limits {
     /// The moves to choose among. Illegal ones are ignored.
     #[uniffi(default = None)]
     only_moves: Option<Vec<String>>,
+    /// Moves that may not be chosen.
+    #[uniffi(default = None)]
+    banned_moves: Option<Vec<String>>,
 }
 
 impl TryFrom<Limits> for chuhe::Limits {
@@ -68,6 +71,9 @@ impl TryFrom<Limits> for chuhe::Limits {
         }
         if let Some(moves) = given.only_moves {
             limits = limits.only_moves(parse_moves(&moves)?);
+        }
+        if let Some(moves) = given.banned_moves {
+            limits = limits.banned_moves(parse_moves(&moves)?);
         }
         Ok(limits)
     }
