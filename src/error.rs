@@ -34,6 +34,10 @@ pub enum ErrorKind {
     InvalidBook,
     /// The cloud book is out of reach, or its reply makes no sense.
     CloudFailed,
+    /// An endgame table is missing, damaged or of an unknown format, or a name stands for no ending.
+    InvalidTable,
+    /// The host's callback stopped the work.
+    Stopped,
 }
 
 /// A failure, with a message that names the cause. The object that reported it is unchanged.

@@ -51,6 +51,7 @@ mod protocol;
 mod rules;
 mod search;
 mod simd;
+mod tables;
 
 #[cfg(feature = "internals")]
 #[doc(hidden)]
@@ -70,6 +71,10 @@ pub use rules::{
     Chase, Conduct, DrawRule, Game, JudgedMove, LosingMove, Outcome, Reason, RepetitionRule, Rules, Verdict,
 };
 pub use search::{Bound, Chances, Limits, Line, Progress, Score, SearchResult};
+pub use tables::{
+    Distance, Ending, TableBuilder, TableCensus, TableKind, TableMove, TablePlan, TableProgress, TableValue,
+    Tables, Wdl,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

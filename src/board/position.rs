@@ -100,6 +100,39 @@ impl Position {
         position
     }
 
+    /// An empty board, to [`put`](Self::put) pieces on and then [`settle`](Self::settle). Its keys mean nothing.
+    #[inline(always)]
+    pub(crate) fn blank(side: Color) -> Self {
+        Self {
+            kinds: [Bitboard::EMPTY; 7],
+            colors: [Bitboard::EMPTY; 2],
+            board: [None; Square::COUNT],
+            kings: [Square::at(0); 2],
+            side,
+            in_check: false,
+            checks: [0; 2],
+            quiet_plies: 0,
+            move_number: 1,
+            key: 0,
+            part_keys: 0,
+        }
+    }
+
+    /// Puts a piece on an empty square, and leaves the keys alone.
+    #[inline(always)]
+    pub(crate) fn put(&mut self, piece: Piece, square: Square) {
+        self.toggle(piece, Bitboard::of(square), 0);
+        self.board[square.index()] = Some(piece);
+    }
+
+    /// Finds the kings and any check. False means that the side that has just moved is in check.
+    #[inline(always)]
+    pub(crate) fn settle(&mut self) -> bool {
+        self.kings = Color::BOTH.map(|color| self.pieces(color, PieceKind::King).first());
+        self.in_check = self.checkers(self.side).is_some();
+        self.checkers(!self.side).is_empty()
+    }
+
     pub(crate) fn setup(&self) -> Setup {
         Setup {
             board: self.board,

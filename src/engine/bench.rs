@@ -36,7 +36,15 @@ pub fn run(
     let mut nodes = 0;
     for (number, fen) in (1..).zip(POSITIONS).take_while(|_| !signals.is_stopped()) {
         let (game, settings) = (&Game::with_rules(fen.parse()?, rules), Settings::default());
-        let job = Job { game, limits: &limits, table: table.begin_search(), signals, settings, started };
+        let job = Job {
+            game,
+            limits: &limits,
+            table: table.begin_search(),
+            tables: None,
+            signals,
+            settings,
+            started,
+        };
         let searched = search(&mut workers, &job, &mut |_| {}).nodes;
         report(format!("position {number} of {}: {searched} visited", POSITIONS.len()));
         nodes += searched;

@@ -6,6 +6,7 @@ mod handle;
 mod listing;
 pub mod options;
 mod state;
+mod tables;
 
 use std::fmt;
 use std::sync::Arc;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::options::{self, Declaration, Id, Value};
+use super::tables::{self, TableChoice};
 use crate::board::Position;
 use crate::error::{Result, refuse};
 use crate::eval::Evaluator;
@@ -14,6 +15,7 @@ use crate::search::{
     self, Job, Limits, Progress, SearchResult, Settings, SharedTable, Signals, Table, Worker,
 };
 use crate::simd::Backend;
+use crate::tables::Tables;
 
 /// What a search thread is built from.
 #[derive(Clone)]
@@ -53,6 +55,7 @@ impl Recipe {
 
 pub struct State {
     pub recipe: Recipe,
+    pub tables: TableChoice,
     nets: NetPool,
     hash_megabytes: usize,
     threads: usize,
@@ -70,6 +73,7 @@ impl State {
         let move_overhead = Duration::from_millis(options::DEFAULT_MOVE_OVERHEAD_MS.into());
         let hash_megabytes = options::DEFAULT_HASH_MB as usize;
         Ok(Self {
+            tables: TableChoice::new(),
             nets,
             hash_megabytes,
             threads: 1,
@@ -103,6 +107,11 @@ impl State {
             (Id::Simd, Value::Combo(_, name)) => {
                 self.rebuild(Recipe { backend: backend(name)?, ..recipe }, threads)?
             }
+            (Id::TablePath, Value::Path(paths)) => self.set_tables(tables::open(paths)?),
+            (Id::UseTables, Value::Check(on)) => {
+                self.tables.is_on = on;
+                self.forget();
+            }
             (Id::Rule(rule), value) => {
                 let rules = rule.apply(value, self.rules())?;
                 if rules != self.rules() {
@@ -118,6 +127,12 @@ impl State {
 
     pub fn set_net(&mut self, net: Net) -> Result<()> {
         self.rebuild(Recipe { net: self.nets.share(net)?, ..self.recipe.clone() }, self.threads)
+    }
+
+    /// The hash table holds scores that rest on the old tables.
+    pub fn set_tables(&mut self, tables: Option<Tables>) {
+        self.tables.set(tables);
+        self.forget();
     }
 
     /// What the rule options say.
@@ -157,7 +172,15 @@ impl State {
         }
         let table = self.table.take().map_or_else(|| Table::new(self.hash_megabytes), Ok)?;
         let table = self.table.insert(table).begin_search();
-        let job = Job { game, limits, table, signals, settings: self.settings, started };
+        let job = Job {
+            game,
+            limits,
+            table,
+            tables: self.tables.in_use(),
+            signals,
+            settings: self.settings,
+            started,
+        };
         Ok(search::search(&mut self.workers, &job, reporter))
     }
 
@@ -185,7 +208,7 @@ fn backend(name: &str) -> Result<Backend> {
 }
 
 /// The path as given, unless only the program's own folder holds such a file.
-fn locate(path: &str) -> PathBuf {
+pub fn locate(path: &str) -> PathBuf {
     let beside_program = std::env::current_exe().ok().and_then(|program| Some(program.parent()?.join(path)));
     beside_program
         .filter(|beside| !Path::new(path).exists() && beside.exists())

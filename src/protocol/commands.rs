@@ -125,6 +125,7 @@ impl Interpreter {
     pub fn conclude(&mut self, task: Task, offered_since: bool, result: Result<Option<SearchResult>>) {
         let result = result.inspect_err(|error| self.output.error(error)).ok().flatten().unwrap_or_default();
         if let Task::Search { draw_offered, .. } = task {
+            self.name_bad_tables();
             let is_content = result.lines.first().is_some_and(|line| match line.score {
                 Score::Centipawns(centipawns) => centipawns < PLAY_ON_CENTIPAWNS,
                 Score::Mate(moves) => moves <= 0,
@@ -175,7 +176,14 @@ impl Interpreter {
             (Id::Debug, Value::Check(on)) => self.debug = on,
             _ => self.engine.with_state(|state| state.set(option, value))??,
         }
+        self.name_bad_tables();
         Ok(())
+    }
+
+    fn name_bad_tables(&mut self) {
+        for problem in self.engine.with_state(|state| state.tables.news()).unwrap_or_default() {
+            self.output.message(&problem.to_string());
+        }
     }
 
     fn go(&mut self, arguments: &str) -> Result<Option<Task>> {

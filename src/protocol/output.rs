@@ -75,7 +75,7 @@ impl Output {
     }
 
     pub fn progress(&mut self, progress: &Progress) {
-        let Progress { line, nodes, elapsed, hash_permille } = progress;
+        let Progress { line, nodes, elapsed, hash_permille, table_hits } = progress;
         let (depth, time) = (line.depth, elapsed.as_millis());
         let moves: String = line.moves.iter().map(|mv| format!(" {mv}")).collect();
         if self.dialect == Dialect::Uci {
@@ -88,9 +88,10 @@ impl Output {
                 Bound::Lower => " lowerbound",
                 Bound::Upper => " upperbound",
             };
+            let hits = if *table_hits > 0 { format!(" tbhits {table_hits}") } else { String::new() };
             self.say(&format!(
                 "info depth {depth} seldepth {} multipv {} score {score}{bound} nodes {nodes} nps {} \
-                 hashfull {hash_permille} time {time} pv{moves}",
+                 hashfull {hash_permille}{hits} time {time} pv{moves}",
                 line.selective_depth,
                 line.rank,
                 per_second(*nodes, *elapsed),

@@ -15,6 +15,6 @@ mod trail;
 pub use game::Game;
 pub use judge::{Judge, can_move};
 pub use outcome::{Outcome, Reason};
-pub use referee::{Chase, Conduct, JudgedMove, LosingMove, Verdict};
+pub use referee::{Chase, Conduct, JudgedMove, LosingMove, Verdict, trying};
 pub use set::{DrawRule, RepetitionRule, Rules};
 pub use trail::{Repeat, Trail};

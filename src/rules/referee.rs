@@ -160,7 +160,7 @@ impl Game {
 }
 
 /// Looks at the position after `mv`, with the trail leading to it.
-fn trying<R>(
+pub fn trying<R>(
     position: &Position,
     mv: Move,
     trail: &mut Trail,

@@ -83,6 +83,14 @@ impl Trail {
         last.map(|last| Repeat { last, before_last: None })
     }
 
+    /// Whether any position that could still come back has stood twice.
+    pub fn has_repeated(&self) -> bool {
+        let steps = &self.steps[self.steps.last().map_or(0, |step| usize::from(step.horizon) - 1)..];
+        let mut keys: Vec<_> = steps.iter().map(|step| step.key).collect();
+        keys.sort_unstable();
+        keys.windows(2).any(|pair| pair[0] == pair[1])
+    }
+
     /// The steps of the last `plies` moves.
     pub(super) fn latest(&self, plies: usize) -> &[Step] {
         &self.steps[self.steps.len() - plies..]

@@ -1,6 +1,7 @@
 //! The tree search.
 
 mod chances;
+mod endings;
 mod history;
 mod learning;
 mod limits;

@@ -37,6 +37,8 @@ pub struct Progress {
     pub elapsed: Duration,
     /// How much of the hash table this search has filled, in thousandths.
     pub hash_permille: u32,
+    /// Positions that endgame tables have answered for so far.
+    pub table_hits: u64,
 }
 
 /// What a search found.
@@ -49,6 +51,8 @@ pub struct SearchResult {
     pub nodes: u64,
     /// Time from the request to the result.
     pub elapsed: Duration,
+    /// Positions that endgame tables answered for.
+    pub table_hits: u64,
 }
 
 impl SearchResult {

@@ -1,6 +1,7 @@
 //! Iterative deepening, aspiration windows and MultiPV.
 
 use std::cmp::Reverse;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::node::Query;
 use super::picker::Picker;
@@ -9,10 +10,11 @@ use super::searcher::Searcher;
 use super::table::Entry;
 use super::threads::Reporter;
 use super::time::{Confidence, Timer};
-use super::{Chances, Line, Progress};
+use super::{Chances, Line, Progress, endings};
 use crate::board::Move;
 use crate::eval::Evaluator;
 use crate::simd::Isa;
+use crate::tables::{Advice, Prospect, Rank};
 
 /// No limit cuts the first iteration short before this many nodes, so that the move is never a blind one.
 const GRACE_NODES: u64 = 4096;
@@ -26,6 +28,20 @@ struct RootMove {
     depth: i32,
     selective_depth: usize,
     nodes: u64,
+    /// The endgame tables' word on the move. The search chooses only among moves of one rank.
+    rank: Rank,
+    prospect: Prospect,
+}
+
+impl RootMove {
+    /// A forced end that the search has seen, or else the tables' verdict, or else the search's estimate.
+    fn shown(&self) -> (Score, Bound) {
+        let found = Score::from_search(self.score);
+        match endings::shown(self.prospect, false) {
+            Some(known) if !matches!(found, Score::Mate(_)) => (known, Bound::Exact),
+            _ => (found, self.bound),
+        }
+    }
 }
 
 /// A stop can leave moves unsearched. They have no line, but the first must serve as the move to play.
@@ -34,17 +50,20 @@ fn lines(moves: &[RootMove]) -> impl Iterator<Item = Line> {
         rank,
         depth: root.depth as u32,
         selective_depth: root.selective_depth as u32,
-        score: Score::from_search(root.score),
-        bound: root.bound,
-        chances: Chances::of(Score::from_search(root.score)),
+        score: root.shown().0,
+        bound: root.shown().1,
+        chances: Chances::of(root.shown().0),
         moves: root.line.clone(),
     })
 }
 
 impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
     /// Deepens until a limit is reached, and returns the best lines.
-    pub fn run(mut self, mut reporter: Option<Reporter<'_>>) -> Vec<Line> {
+    pub fn run(mut self, advice: Option<&Advice>, mut reporter: Option<Reporter<'_>>) -> Vec<Line> {
         let mut moves = self.root_moves();
+        if let Some(advice) = advice {
+            self.take_advice(advice, &mut moves);
+        }
         let wanted = self.job.settings.multi_pv.min(moves.len());
         if wanted == 0 {
             return Vec::new();
@@ -87,26 +106,41 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
                 depth: 0,
                 selective_depth: 0,
                 nodes: 0,
+                rank: Rank::default(),
+                prospect: Prospect::Unknown,
             })
             .collect()
+    }
+
+    fn take_advice(&mut self, advice: &Advice, moves: &mut [RootMove]) {
+        for root in moves.iter_mut() {
+            if let Some(advised) = advice.moves.iter().find(|advised| advised.mv == root.line[0]) {
+                (root.rank, root.prospect) = (advised.rank, advised.prospect);
+            }
+        }
+        moves.sort_by_key(|root| Reverse(root.rank));
+        // Among equal moves, verdicts would only hide which of them sets the opponent the most problems.
+        self.tables = self.tables.filter(|_| advice.needs_verdicts);
     }
 
     /// One iteration: finds the best move, then the best of the rest, and so on.
     fn deepen(&mut self, moves: &mut [RootMove], wanted: usize) {
         // The moves that took the most work to refute are the likeliest to become best.
-        moves[wanted..].sort_by_key(|root| Reverse(root.nodes));
+        moves[wanted..].sort_by_key(|root| Reverse((root.rank, root.nodes)));
         for index in 0..wanted {
             self.selective_depth = 0;
-            self.aspire(&mut moves[index..]);
+            let end = moves.partition_point(|root| root.rank >= moves[index].rank);
+            self.aspire(&mut moves[index..end]);
             if self.stopped {
                 return;
             }
-            moves[..=index].sort_by_key(|root| Reverse(root.score));
+            moves[..=index].sort_by_key(|root| Reverse((root.rank, root.score)));
         }
         let (position, best) = (self.job.game.position(), &moves[0]);
         let eval = self.table.probe(position.key(), 0).and_then(|entry| entry.eval);
         // With moves left out, the best of the rest says nothing about the position's value.
-        let bound = self.job.limits.allows_every_move().then_some(Bound::Exact);
+        let is_whole = self.job.limits.allows_every_move() && moves[moves.len() - 1].rank == best.rank;
+        let bound = is_whole.then_some(Bound::Exact);
         let entry =
             Entry { mv: Some(best.line[0]), score: best.score, bound, eval, depth: best.depth, was_pv: true };
         self.table.store(position.key(), 0, entry);
@@ -181,8 +215,9 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         };
         let (nodes, elapsed, hash_permille) =
             (self.total_nodes(), self.job.started.elapsed(), self.table.permille_full());
+        let table_hits = self.job.signals.table_hits.load(Relaxed);
         for line in lines(moves) {
-            reporter(&Progress { line, nodes, elapsed, hash_permille });
+            reporter(&Progress { line, nodes, elapsed, hash_permille, table_hits });
         }
     }
 
@@ -193,7 +228,8 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             Score::Centipawns(_) => None,
         };
         // Far past a mate's own length, a shorter one is not worth the clock.
-        let is_forced = moves.len() == 1 || mate.is_some_and(|mate| self.root_depth > 4 * mate.abs() + 10);
+        let is_only_move = moves.get(1).is_none_or(|second| second.rank < moves[0].rank);
+        let is_forced = is_only_move || mate.is_some_and(|mate| self.root_depth > 4 * mate.abs() + 10);
         mate.zip(limits.mate).is_some_and(|(found, wanted)| found > 0 && found as u32 <= wanted)
             || limits.soft_nodes.is_some_and(|soft| self.nodes >= soft)
             || timer.has_thought_enough(confidence, is_forced && self.root_depth >= 4)

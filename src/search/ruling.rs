@@ -43,6 +43,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         }
         match self.judge.plain_end(position) {
             Some(outcome) => Ruling::Over(score_for(position, outcome.winner, RULE_WIN - ply as i32)),
+            None if ruling == Ruling::Open => self.table_score(position, ply).map_or(ruling, Ruling::Over),
             None => ruling,
         }
     }

@@ -15,6 +15,8 @@ pub const MATE: i32 = 32_000;
 pub const INFINITE: i32 = MATE + 1;
 pub const RULE_WIN: i32 = 31_000;
 pub const LIKELY_RULE_WIN: i32 = 30_000;
+/// A win by the endgame tables. It is no band of its own, but an estimate above every static value.
+pub const TABLE_WIN: i32 = MAX_VALUE + 500;
 const BAND: i32 = MAX_PLY as i32 + 1;
 
 #[inline(always)]

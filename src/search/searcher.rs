@@ -11,6 +11,7 @@ use crate::board::{Move, Position};
 use crate::eval::{Evaluator, MAX_PLY, MAX_VALUE};
 use crate::rules::{Judge, Trail};
 use crate::simd::Isa;
+use crate::tables::Tables;
 
 /// Nodes between looks at the clock and the signals. They are few, since at first each may fault in a
 /// huge page of the hash table.
@@ -37,6 +38,10 @@ pub struct Searcher<'a, I, E> {
     pub params: Params,
     pub job: &'a Job<'a>,
     pub table: SharedTable<'a>,
+    /// The endgame tables to ask inside the tree.
+    pub tables: Option<&'a Tables>,
+    /// Those that are not yet added to all threads' count.
+    pub table_hits: u64,
     pub judge: Judge,
     pub trail: Trail,
     frames: [Frame; FRAMES_BEFORE_ROOT + MAX_PLY + 2],
@@ -74,6 +79,8 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
             params,
             job,
             table: job.table,
+            tables: job.tables,
+            table_hits: 0,
             judge: Judge::new(job.game.rules_or(job.settings.rules)),
             trail: job.game.trail().clone(),
             frames: [Frame { eval: None, slot: NO_SLOT, quiet_move: None, killer: None }; _],
@@ -163,6 +170,9 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
 
     /// Adds this thread's latest nodes to those of all threads, and returns the sum.
     pub fn total_nodes(&mut self) -> u64 {
+        if self.table_hits > 0 {
+            self.job.signals.table_hits.fetch_add(std::mem::take(&mut self.table_hits), Relaxed);
+        }
         let fresh = self.nodes - std::mem::replace(&mut self.shared_nodes, self.nodes);
         self.job.signals.nodes.fetch_add(fresh, Relaxed) + fresh
     }

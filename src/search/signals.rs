@@ -11,6 +11,8 @@ pub struct Signals {
     ponder_hit: AtomicBool,
     /// Every thread's nodes, added in batches.
     pub(super) nodes: AtomicU64,
+    /// The same for the answers that endgame tables gave.
+    pub(super) table_hits: AtomicU64,
     /// The main thread has finished.
     pub(super) recall_helpers: AtomicBool,
     lock: Mutex<()>,
@@ -37,6 +39,7 @@ impl Signals {
     /// Lets one set of signals serve several searches in a row.
     pub(super) fn begin_search(&self) {
         self.nodes.store(0, Relaxed);
+        self.table_hits.store(0, Relaxed);
         self.recall_helpers.store(false, Relaxed);
     }
 

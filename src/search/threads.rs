@@ -5,12 +5,13 @@ use std::time::{Duration, Instant};
 
 use super::history::Histories;
 use super::searcher::Searcher;
-use super::{Limits, Line, Params, Progress, SearchResult, SharedTable, Signals};
+use super::{Limits, Line, Params, Progress, SearchResult, SharedTable, Signals, endings};
 use crate::error::{Error, Result};
 use crate::eval::classical::Classical;
 use crate::eval::nnue::{Net, Nnue};
 use crate::rules::{Game, Rules};
 use crate::simd::{Backend, Simd, WithSimd};
+use crate::tables::{Advice, Tables};
 
 /// Room for the deepest search, unoptimised. Only the pages that are touched cost memory.
 const STACK_BYTES: usize = 8 << 20;
@@ -49,6 +50,7 @@ pub struct Job<'a> {
     pub game: &'a Game,
     pub limits: &'a Limits,
     pub table: SharedTable<'a>,
+    pub tables: Option<&'a Tables>,
     pub signals: &'a Signals,
     pub settings: Settings,
     pub started: Instant,
@@ -81,14 +83,15 @@ impl Worker {
     }
 
     /// The thread that gets the reporter is the main one, and keeps the time.
-    fn run(&mut self, job: &Job<'_>, reporter: Option<Reporter<'_>>) -> Vec<Line> {
-        self.backend.dispatch(Run { worker: self, job, reporter })
+    fn run(&mut self, job: &Job<'_>, advice: Option<&Advice>, reporter: Option<Reporter<'_>>) -> Vec<Line> {
+        self.backend.dispatch(Run { worker: self, job, advice, reporter })
     }
 }
 
 struct Run<'a, 'r> {
     worker: &'a mut Worker,
     job: &'a Job<'a>,
+    advice: Option<&'a Advice>,
     reporter: Option<Reporter<'r>>,
 }
 
@@ -98,8 +101,11 @@ impl WithSimd for Run<'_, '_> {
     fn with<S: Simd>(self, simd: S) -> Vec<Line> {
         let (isa, Worker { params, histories, nnue, .. }) = (simd.search_isa(), self.worker);
         match nnue {
-            Some(nnue) => Searcher::new(isa, nnue, histories, *params, self.job).run(self.reporter),
-            None => Searcher::new(isa, &mut Classical, histories, *params, self.job).run(self.reporter),
+            Some(nnue) => {
+                Searcher::new(isa, nnue, histories, *params, self.job).run(self.advice, self.reporter)
+            }
+            None => Searcher::new(isa, &mut Classical, histories, *params, self.job)
+                .run(self.advice, self.reporter),
         }
     }
 }
@@ -117,16 +123,22 @@ impl Drop for RecallOnDrop<'_> {
 pub fn search(workers: &mut [Worker], job: &Job<'_>, reporter: Reporter<'_>) -> SearchResult {
     let Some((main, helpers)) = workers.split_first_mut() else { return SearchResult::default() };
     job.signals.begin_search();
+    let advice = endings::advice(job);
+    let advice = advice.as_ref();
     let lines = std::thread::scope(|scope| {
+        if let Some((tables, advice)) = job.tables.zip(advice.filter(|advice| advice.is_final)) {
+            return endings::answer(tables, advice, job, reporter);
+        }
         let _recall = RecallOnDrop(job.signals);
         for helper in helpers.iter_mut().take_while(|_| !job.signals.is_stopped()) {
-            if let Err(cause) = thread("chuhe-helper").spawn_scoped(scope, || helper.run(job, None)) {
+            if let Err(cause) = thread("chuhe-helper").spawn_scoped(scope, || helper.run(job, advice, None)) {
                 log::warn!("searching with fewer threads, since one could not start: {cause}");
                 break;
             }
         }
-        main.run(job, Some(reporter))
+        main.run(job, advice, Some(reporter))
     });
     job.signals.wait(|| !job.limits.infinite && (!job.limits.ponder || job.signals.is_ponder_hit()));
-    SearchResult { lines, nodes: job.signals.nodes.load(Relaxed), elapsed: job.started.elapsed() }
+    let (nodes, table_hits) = (job.signals.nodes.load(Relaxed), job.signals.table_hits.load(Relaxed));
+    SearchResult { lines, nodes, elapsed: job.started.elapsed(), table_hits }
 }

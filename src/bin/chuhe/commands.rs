@@ -6,7 +6,7 @@ use std::io::Write;
 use chuhe::{Game, Record};
 use clap::Parser;
 
-use crate::{Outcome, book, convert};
+use crate::{Outcome, book, convert, tables};
 
 pub type Fallible<T> = Result<T, Box<dyn Error>>;
 
@@ -18,6 +18,9 @@ enum Command {
     /// Make and read books
     #[command(subcommand)]
     Book(book::Command),
+    /// Build, ask and verify endgame tables
+    #[command(subcommand)]
+    Tables(tables::Command),
     /// Ask the cloud book about a position
     #[cfg(feature = "cloud")]
     Cloud(crate::cloud::Args),
@@ -27,6 +30,7 @@ pub fn run() -> Outcome {
     match Command::parse() {
         Command::Convert(args) => convert::run(&args),
         Command::Book(command) => book::run(&command),
+        Command::Tables(command) => tables::run(&command),
         #[cfg(feature = "cloud")]
         Command::Cloud(args) => crate::cloud::run(&args),
     }

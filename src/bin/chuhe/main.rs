@@ -10,6 +10,7 @@ mod grow;
 mod inputs;
 mod output;
 mod progress;
+mod tables;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -26,10 +27,11 @@ Chuhe, a xiangqi engine.
   chuhe bench [DEPTH]         search fixed positions, and print the nodes and the speed
   chuhe convert IN OUT        convert game records
   chuhe book build|grow|show  make and read books
+  chuhe tables COMMAND        build, probe or verify endgame tables
   chuhe cloud FEN             ask the cloud book, in a build with the feature `cloud`
   chuhe --version
 
-convert, book and cloud each have a --help.";
+convert, book, tables and cloud each have a --help.";
 
 fn main() -> ExitCode {
     let arguments: Vec<_> =
@@ -39,7 +41,7 @@ fn main() -> ExitCode {
         ["bench"] | ["bench", _] => run_command(&arguments.join(" ")),
         #[cfg(not(feature = "cloud"))]
         ["cloud", ..] => Err("this program has no HTTP client: build it with --features cloud".into()),
-        ["convert" | "book", ..] => commands::run(),
+        ["convert" | "book" | "tables", ..] => commands::run(),
         #[cfg(feature = "cloud")]
         ["cloud", ..] => commands::run(),
         ["--help" | "-h" | "help"] => writeln!(std::io::stdout(), "{USAGE}").map_err(Into::into),

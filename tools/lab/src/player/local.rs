@@ -52,6 +52,7 @@ impl Player for Local {
             }
         };
         let job = Job {
+            tables: None,
             game,
             limits: &limits,
             table: self.table.begin_search(),

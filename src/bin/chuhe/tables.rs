@@ -1,0 +1,186 @@
+//! `chuhe tables build`, `probe` and `verify`
+
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use chuhe::{Distance, Ending, Notation, RepetitionRule, Rules, TableBuilder, TableKind, TableValue, Tables};
+
+use crate::commands::{Fallible, counted, or_dash, read_game, tell};
+use crate::{Outcome, progress};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Build endings and all that they lead to. Run it again to go on after a stop
+    Build(BuildArgs),
+    /// Give a position's verdict and distances, and those of every move
+    Probe(ProbeArgs),
+    /// Check every entry against its successors
+    Verify(VerifyArgs),
+}
+
+#[derive(clap::Args)]
+pub struct BuildArgs {
+    /// Endings such as KRKAABB, or the sets one-attacker, cannon-advisors and classic
+    #[arg(required = true)]
+    endings: Vec<String>,
+    /// The folder of tables
+    #[arg(long)]
+    dir: PathBuf,
+    /// The kinds to build. wdl is always built
+    #[arg(long, value_delimiter = ',', default_value = "wdl,dtc,dtm")]
+    kinds: Vec<TableKind>,
+    /// 0 means one for each core
+    #[arg(long, default_value_t = 0)]
+    threads: usize,
+    /// The most memory to use, in MB
+    #[arg(long, default_value_t = 4096)]
+    memory: u64,
+    /// Only say what the build needs
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    progress: progress::Args,
+}
+
+#[derive(clap::Args)]
+pub struct ProbeArgs {
+    /// A FEN, and any moves from it
+    #[arg(required = true)]
+    position: Vec<String>,
+    /// A folder of tables; it may be given more than once
+    #[arg(long, default_value = ".")]
+    dir: Vec<PathBuf>,
+    /// Give only the answers that hold under this rule
+    #[arg(long, default_value_t = RepetitionRule::Asian)]
+    rule: RepetitionRule,
+    /// How to write the moves beside their coordinates
+    #[arg(long, default_value_t = Notation::Chinese)]
+    notation: Notation,
+}
+
+#[derive(clap::Args)]
+pub struct VerifyArgs {
+    /// Endings or sets; by default all that are there
+    endings: Vec<String>,
+    /// A folder of tables; it may be given more than once
+    #[arg(long, default_value = ".")]
+    dir: Vec<PathBuf>,
+    /// 0 means one for each core
+    #[arg(long, default_value_t = 0)]
+    threads: usize,
+}
+
+pub fn run(command: &Command) -> Outcome {
+    match command {
+        Command::Build(args) => build(args),
+        Command::Probe(args) => probe(args),
+        Command::Verify(args) => verify(args),
+    }
+}
+
+fn endings(names: &[String]) -> Fallible<Vec<Ending>> {
+    Ok(names.iter().map(|name| Ending::named(name)).collect::<Result<Vec<_>, _>>()?.concat())
+}
+
+fn build(args: &BuildArgs) -> Outcome {
+    let builder = TableBuilder::new(&args.dir).kinds(args.kinds.iter().copied()).threads(args.threads);
+    let (builder, endings) =
+        (builder.memory_limit(args.memory.saturating_mul(1 << 20)), endings(&args.endings)?);
+    let plan = builder.plan(&endings)?;
+    let count = counted(plan.endings.len() as u64, "ending");
+    let [memory, disk] = [plan.memory, plan.disk].map(|bytes| bytes.div_ceil(1 << 20));
+    tell(format_args!(
+        "{count} to build, {} positions to solve: about {memory} MB of memory and {disk} MB of disk",
+        plan.positions
+    ));
+    if args.dry_run || plan.endings.is_empty() {
+        return Ok(());
+    }
+    let (mut bar, started, mut current) =
+        (progress::Bar::new(&args.progress, plan.positions), Instant::now(), None);
+    builder.build(&endings, |progress| {
+        if current.replace(progress.ending) != Some(progress.ending) {
+            bar.clear();
+            tell(format_args!("{:7.1} s  {}", started.elapsed().as_secs_f64(), progress.ending));
+        }
+        bar.update(progress.done, || {
+            format!("{}.{}, {} s", progress.ending, progress.kind, started.elapsed().as_secs())
+        });
+        ControlFlow::Continue(())
+    })?;
+    bar.clear();
+    tell(format_args!("built {count} in {:.1} s", started.elapsed().as_secs_f64()));
+    Ok(())
+}
+
+fn probe(args: &ProbeArgs) -> Outcome {
+    let (game, tables) = (read_game(&args.position)?, Tables::open(&args.dir)?);
+    let (position, rules) = (game.position(), Rules::new().with_repetition_rule(args.rule));
+    let (value, moves) = (tables.probe(position, rules), tables.moves(position, rules));
+    tables.problems().into_iter().for_each(tell);
+    let value = value.ok_or_else(|| format!("no table has an answer under {} for {position}", args.rule))?;
+    let mut out = std::io::stdout().lock();
+    writeln!(out, "move  verdict      dtm      dtc\n-     {}", columns(Some(value)))?;
+    for entry in moves {
+        writeln!(
+            out,
+            "{}  {}  {}",
+            entry.mv,
+            columns(entry.value),
+            position.format_move(entry.mv, args.notation)?
+        )?;
+    }
+    Ok(())
+}
+
+/// A distance is its moves, after any violations, as in `2v+7`.
+fn columns(value: Option<TableValue>) -> String {
+    let distance = |distance: Option<Distance>| {
+        or_dash(distance.map(|distance| match distance.violations {
+            0 => distance.moves.to_string(),
+            violations => format!("{violations}v+{}", distance.moves),
+        }))
+    };
+    let (dtm, dtc) =
+        (distance(value.and_then(|value| value.dtm)), distance(value.and_then(|value| value.dtc)));
+    format!("{:7} {dtm:>8} {dtc:>8}", or_dash(value.map(|value| value.wdl)))
+}
+
+fn verify(args: &VerifyArgs) -> Outcome {
+    let (tables, wanted) = (Tables::open(&args.dir)?, endings(&args.endings)?);
+    let (mut listed, mut failures) = (tables.list(), tables.problems().len() as u64);
+    tables.problems().into_iter().for_each(tell);
+    listed.retain(|table| wanted.is_empty() || wanted.contains(&table.0));
+    if let Some(ending) = wanted.iter().find(|&&ending| listed.iter().all(|table| table.0 != ending)) {
+        return Err(format!("there is no table of {ending}").into());
+    }
+    if listed.is_empty() {
+        return Err("there is no table to verify".into());
+    }
+    for &(ending, kind) in &listed {
+        let census = match tables.verify(ending, kind, args.threads) {
+            Ok(census) => census,
+            Err(error) => {
+                tell(error);
+                failures += 1;
+                continue;
+            }
+        };
+        let [first, second] = [0, 1]
+            .map(|side| format!("+{} ={} -{}", census.wins[side], census.draws[side], census.losses[side]));
+        let distances = census.longest.map_or(String::new(), |(distance, position)| {
+            format!("; {} with violations; longest {} in {position}", census.with_violations, distance.moves)
+        });
+        writeln!(
+            std::io::stdout(),
+            "{ending}.{kind} ok: red to move {first}; black to move {second}{distances}"
+        )?;
+    }
+    if failures > 0 {
+        return Err(format!("{} failed", counted(failures, "table")).into());
+    }
+    tell(format_args!("verified {}", counted(listed.len() as u64, "table")));
+    Ok(())
+}

@@ -1,0 +1,52 @@
+//! An engine's endgame tables.
+
+use super::Engine;
+use crate::error::{Error, Result};
+use crate::tables::Tables;
+
+pub struct TableChoice {
+    tables: Option<Tables>,
+    pub is_on: bool,
+    /// How many of their problems a session has told its host.
+    told: usize,
+}
+
+impl TableChoice {
+    pub fn new() -> Self {
+        Self { tables: None, is_on: true, told: 0 }
+    }
+
+    pub fn set(&mut self, tables: Option<Tables>) {
+        (self.tables, self.told) = (tables, 0);
+    }
+
+    pub fn in_use(&self) -> Option<&Tables> {
+        self.tables.as_ref().filter(|_| self.is_on)
+    }
+
+    /// The problems that have come up since the last call.
+    pub fn news(&mut self) -> Vec<Error> {
+        let problems = self.tables.iter().flat_map(Tables::problems);
+        let news: Vec<_> = problems.skip(self.told).collect();
+        self.told += news.len();
+        news
+    }
+}
+
+/// The tables of the folders that an option's value lists.
+pub fn open(paths: &str) -> Result<Option<Tables>> {
+    let folders = paths.split(';').map(|path| path.trim().trim_matches('"')).filter(|path| !path.is_empty());
+    let folders: Vec<_> = folders.map(super::state::locate).collect();
+    (!folders.is_empty()).then(|| Tables::open(folders)).transpose()
+}
+
+impl Engine {
+    /// Uses these endgame tables, or none, from the next search on. Engines that are given clones of one
+    /// [`Tables`] share its cache, which the option `TablePath` does not do.
+    ///
+    /// # Errors
+    /// If a search is running.
+    pub fn set_tables(&self, tables: Option<Tables>) -> Result<()> {
+        self.with_state(|state| state.set_tables(tables))
+    }
+}

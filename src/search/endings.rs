@@ -1,0 +1,74 @@
+//! The search's use of endgame tables.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::score::{DRAW, TABLE_WIN};
+use super::searcher::Searcher;
+use super::threads::Reporter;
+use super::{Bound, Chances, Job, Line, Progress, Score};
+use crate::board::Position;
+use crate::eval::Evaluator;
+use crate::simd::Isa;
+use crate::tables::{Advice, Prospect, Tables, Wdl};
+
+/// What is shown for a win that the move limit will spoil against best play.
+const TOO_LATE: i32 = 25;
+
+impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
+    /// The tables' score for a node, if they settle it.
+    #[inline(always)]
+    pub fn table_score(&mut self, position: &Position, ply: usize) -> Option<i32> {
+        let tables = self.tables?;
+        if position.occupied().len() > tables.most_pieces() {
+            return None;
+        }
+        let rules = self.job.game.rules_or(self.job.settings.rules);
+        let wdl = tables.verdict_in_tree(position, rules, self.judge.plies_left(position))?;
+        self.table_hits += 1;
+        Some(signed(wdl, TABLE_WIN - ply as i32))
+    }
+}
+
+fn signed(wdl: Wdl, win: i32) -> i32 {
+    [-win, DRAW, win][wdl as usize]
+}
+
+/// The tables' ranking of the root moves.
+pub fn advice(job: &Job<'_>) -> Option<Advice> {
+    let rules = job.game.rules_or(job.settings.rules);
+    let advice = job.tables?.advise(job.game, rules, |mv| job.limits.allows(mv))?;
+    job.signals.table_hits.fetch_add(advice.moves.len() as u64, Relaxed);
+    Some(advice)
+}
+
+/// The score to show for a root move, if the tables have one.
+pub fn shown(prospect: Prospect, may_claim_mate: bool) -> Option<Score> {
+    let centipawns = match prospect {
+        Prospect::Mate(plies) => {
+            let (wdl, moves) = (if plies % 2 == 1 { Wdl::Win } else { Wdl::Loss }, plies.div_ceil(2));
+            if may_claim_mate {
+                return Some(Score::Mate(signed(wdl, moves as i32)));
+            }
+            signed(wdl, TABLE_WIN)
+        }
+        Prospect::Sure(wdl) => signed(wdl, TABLE_WIN),
+        Prospect::TooLate(wdl) => signed(wdl, TOO_LATE),
+        Prospect::Unknown => return None,
+    };
+    Some(Score::Centipawns(centipawns))
+}
+
+/// Reports and returns the lines of advice that is final.
+pub fn answer(tables: &Tables, advice: &Advice, job: &Job<'_>, reporter: Reporter<'_>) -> Vec<Line> {
+    let (rules, table_hits) = (job.game.rules_or(job.settings.rules), job.signals.table_hits.load(Relaxed));
+    let known = advice.moves.iter().filter_map(|advised| Some((advised.mv, shown(advised.prospect, true)?)));
+    let lines = (1..).zip(known.take(job.settings.multi_pv)).map(|(rank, (mv, score))| {
+        let moves = tables.line(job.game.position(), mv, rules);
+        let (depth, chances) = (moves.len() as u32, Chances::of(score));
+        let line = Line { rank, depth, selective_depth: depth, score, bound: Bound::Exact, chances, moves };
+        let elapsed = job.started.elapsed();
+        reporter(&Progress { line: line.clone(), nodes: 0, elapsed, hash_permille: 0, table_hits });
+        line
+    });
+    lines.collect()
+}

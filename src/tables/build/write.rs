@@ -1,0 +1,113 @@
+//! Compresses a solved ending into a file, which appears whole or not at all.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Seek, Write};
+use std::path::Path;
+use std::sync::atomic::AtomicU16;
+use std::sync::atomic::Ordering::Relaxed;
+
+use flate2::Compression;
+use flate2::write::DeflateEncoder;
+
+use super::solve::{IMPOSSIBLE, OPEN};
+use crate::error::{Error, ErrorKind, Result, refuse};
+use crate::tables::crew::Crew;
+use crate::tables::ending::Ending;
+use crate::tables::file::{self, Header, VERDICTS_PER_BYTE};
+use crate::tables::value::{DRAWN, LOST, Level, PLIES, TableKind, wdl_of};
+
+/// So many blocks for each thread are held between writes.
+const BATCH: usize = 32;
+
+pub struct Solved {
+    ending: Ending,
+    cells: Vec<AtomicU16>,
+    rests_on: u8,
+    /// Those that occur, in rising order.
+    levels: Vec<Level>,
+}
+
+impl Solved {
+    pub fn new(ending: Ending, mut cells: Vec<AtomicU16>, rests_on: u8) -> Self {
+        let mut occurs = vec![false; 1 << 16];
+        for cell in cells.iter_mut().map(AtomicU16::get_mut) {
+            *cell = if *cell >= OPEN { DRAWN } else { *cell };
+            occurs[usize::from(*cell)] = true;
+        }
+        let levels = (LOST..=DRAWN).filter(|&level| occurs[usize::from(level)]).collect();
+        Self { ending, cells, rests_on, levels }
+    }
+
+    pub fn write(&self, folder: &Path, kind: TableKind, crew: &mut Crew<'_>) -> Result<()> {
+        let path = file::path_of(folder, self.ending, kind);
+        let unwritable =
+            |cause| Error::new(ErrorKind::Io, format!("cannot write {}: {cause}", path.display()));
+        // The name is fixed, so that the next build takes over what a killed one left.
+        let temporary = path.with_extension(format!("{kind}.part"));
+        let mut file =
+            File::options().write(true).create(true).truncate(false).open(&temporary).map_err(unwritable)?;
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            refuse!(Busy, "another build is writing {}", path.display());
+        }
+        let written = self.fill(&mut file, kind, crew, &unwritable);
+        let renamed = written.and_then(|()| fs::rename(&temporary, &path).map_err(unwritable));
+        renamed.inspect_err(|_| drop(fs::remove_file(&temporary)))
+    }
+
+    fn fill(
+        &self,
+        file: &mut File,
+        kind: TableKind,
+        crew: &mut Crew<'_>,
+        unwritable: &dyn Fn(io::Error) -> Error,
+    ) -> Result<()> {
+        let decided = self.levels.iter().filter(|&&level| level != DRAWN);
+        let header = Header {
+            ending: self.ending,
+            kind,
+            rests_on: self.rests_on,
+            longest: decided.map(|level| level % PLIES).max().unwrap_or(0),
+            palette: if kind == TableKind::Wdl { Vec::new() } else { self.levels.clone() },
+        };
+        let mut numbers = vec![0; 1 << 16];
+        for (number, &level) in (0..).zip(&self.levels) {
+            numbers[usize::from(level)] = if kind == TableKind::Wdl { wdl_of(level) as u16 } else { number };
+        }
+        let (step, mut entries) = (header.positions_per_block(), Vec::new());
+        let blank = header.to_bytes(&vec![[0; 2]; self.cells.len().div_ceil(step)]);
+        file.set_len(0).and_then(|()| file.write_all(&blank)).map_err(unwritable)?;
+        for batch in self.cells.chunks(step * BATCH * crew.threads) {
+            for block in crew.map(0..batch.len(), step, |range| pack(&batch[range], &header, &numbers))? {
+                let block = block.map_err(unwritable)?;
+                file.write_all(&block).map_err(unwritable)?;
+                entries.push([block.len() as u32, crc32fast::hash(&block)]);
+            }
+        }
+        let head = header.to_bytes(&entries);
+        file.rewind().and_then(|()| file.write_all(&head)).and_then(|()| file.sync_all()).map_err(unwritable)
+    }
+}
+
+fn pack(cells: &[AtomicU16], header: &Header, numbers: &[u16]) -> io::Result<Vec<u8>> {
+    // Nobody asks about an impossible position, so it repeats the entry before it.
+    let mut last = 0;
+    let mut number = |cell: &AtomicU16| {
+        let level = cell.load(Relaxed);
+        last = if level == IMPOSSIBLE { last } else { numbers[usize::from(level)] };
+        last
+    };
+    let bytes: Vec<u8> = if header.kind == TableKind::Wdl {
+        let byte = |cells: &[_]| {
+            cells.iter().zip([1, 3, 9, 27, 81]).map(|(cell, power)| number(cell) as u8 * power).sum::<u8>()
+        };
+        cells.chunks(VERDICTS_PER_BYTE).map(byte).collect()
+    } else if header.width() == 1 {
+        cells.iter().map(|cell| number(cell) as u8).collect()
+    } else {
+        cells.iter().flat_map(|cell| number(cell).to_le_bytes()).collect()
+    };
+    let level = if header.kind == TableKind::Wdl { Compression::best() } else { Compression::new(5) };
+    let mut encoder = DeflateEncoder::new(Vec::new(), level);
+    encoder.write_all(&bytes)?;
+    encoder.finish()
+}

@@ -1,0 +1,21 @@
+//! Endgame tables: building, probing and verifying them.
+
+mod advice;
+mod build;
+mod crew;
+mod ending;
+mod file;
+mod guards;
+mod index;
+mod probe;
+mod trust;
+mod value;
+mod verify;
+mod whole;
+
+pub use advice::{Advice, Prospect, Rank};
+pub use build::{TableBuilder, TablePlan, TableProgress};
+pub use ending::Ending;
+pub use probe::Tables;
+pub use value::{Distance, TableKind, TableMove, TableValue, Wdl};
+pub use verify::TableCensus;

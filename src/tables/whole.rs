@@ -1,0 +1,70 @@
+//! Tables held whole in memory, for building and verifying.
+
+use super::ending::Ending;
+use super::file::TableFile;
+use super::value::{self, DRAWN, Level, TableKind};
+use crate::board::{Move, Piece, Position};
+use crate::error::{Error, Result};
+
+pub struct Whole {
+    pub file: TableFile,
+    bytes: Vec<u8>,
+}
+
+impl Whole {
+    pub fn load(file: TableFile) -> Result<Self> {
+        let mut bytes = Vec::new();
+        bytes
+            .try_reserve_exact(file.header.bytes_for(file.layout.len()))
+            .map_err(|_| Error::no_memory(&file.path.display().to_string()))?;
+        file.read_blocks(0..file.block_count(), &mut bytes)?;
+        Ok(Self { file, bytes })
+    }
+
+    #[inline(always)]
+    pub fn level(&self, index: usize) -> Level {
+        self.file.header.level(&self.bytes, index)
+    }
+}
+
+/// The endings that an ending's captures lead to.
+pub struct Smaller {
+    kind: TableKind,
+    /// By victim: the table, and whether its sides are swapped. With no attackers left there is none.
+    tables: [Option<(Whole, bool)>; Piece::COUNT],
+}
+
+impl Smaller {
+    /// The kind of smaller table that a table of `kind` follows from.
+    pub fn source(kind: TableKind) -> TableKind {
+        if kind == TableKind::Dtm { kind } else { TableKind::Wdl }
+    }
+
+    pub fn load(
+        ending: Ending,
+        kind: TableKind,
+        open: impl Fn(Ending, TableKind) -> Result<TableFile>,
+    ) -> Result<Self> {
+        let mut tables = [const { None }; Piece::COUNT];
+        for (victim, rest, swapped) in ending.captures() {
+            tables[victim.index()] = Some((Whole::load(open(rest, Self::source(kind))?)?, swapped));
+        }
+        Ok(Self { kind, tables })
+    }
+
+    pub fn rests_on(&self) -> u8 {
+        self.tables.iter().flatten().fold(0, |all, (table, _)| all | table.file.header.rests_on)
+    }
+
+    /// What a legal capture is worth to the side that makes it.
+    #[inline]
+    pub fn worth(&self, position: &Position, capture: Move) -> Level {
+        let Some((table, swapped)) = &self.tables[position.occupant(capture.to()).index()] else {
+            return DRAWN;
+        };
+        let mut next = position.clone();
+        next.shift(capture);
+        next.pass();
+        value::before(table.level(table.file.layout.index_of(&next, *swapped)), self.kind, true)
+    }
+}
