@@ -150,7 +150,7 @@ impl Layout {
         &self.families[color as usize].formations[spot.formations[color as usize]]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn spot(&self, index: usize) -> Spot {
         let side = if index < self.half { Color::Red } else { Color::Black };
         let (mut rest, mut squares) = (index - side as usize * self.half, [Square::at(0); MAX_ATTACKERS]);

@@ -11,6 +11,7 @@ mod probe;
 mod trust;
 mod value;
 mod verify;
+mod violations;
 mod whole;
 
 pub use advice::{Advice, Prospect, Rank};

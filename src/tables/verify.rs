@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::build::perpetual::Violations;
 use super::crew::{self, Crew};
 use super::ending::Ending;
 use super::file::TableFile;
 use super::index::Spot;
 use super::value::{self, LOST, Level, PLIES, TableKind, distance_of, wdl_of};
+use super::violations::Violations;
 use super::whole::{Smaller, Whole};
 use super::{Distance, Tables};
 use crate::board::{Move, Position};

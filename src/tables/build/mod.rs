@@ -1,7 +1,8 @@
 //! Plans and runs the building of tables.
 
-pub(super) mod perpetual;
+mod perpetual;
 mod solve;
+mod traps;
 mod write;
 
 use std::collections::BTreeSet;

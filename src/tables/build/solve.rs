@@ -75,8 +75,8 @@ pub fn solve(layout: &Layout, smaller: &Smaller, crew: &mut Crew<'_>) -> Result<
         if floor == OPEN {
             refuse!(TooLarge, "a win is past the limit of {} violations", OPEN / PLIES - 3);
         }
-        let traps = solver.find_traps(floor, crew)?;
-        if traps.lost.is_empty() && level == DRAWN && !traps.awaits_captures {
+        let (traps, is_waiting) = solver.find_traps(floor, crew)?;
+        if traps.lost.is_empty() && level == DRAWN && !is_waiting {
             return Ok((solver.cells, rests_on));
         }
         rests_on |= traps.rests_on;
@@ -118,8 +118,8 @@ impl Solver<'_> {
     }
 
     fn start(&self, index: usize) {
-        let Some(position) = self.layout.position(&self.layout.spot(index)) else { return };
-        match self.survey(&position) {
+        let Some(position) = &self.layout.position(&self.layout.spot(index)) else { return };
+        match self.survey(position) {
             (_, Some(DRAWN)) => self.cells[index].store(DRAWN, Relaxed),
             (_, Some(level)) if wdl_of(level) == Wdl::Win => self.set(index, level),
             (0, capture) => self.set(index, capture.unwrap_or(LOST)),

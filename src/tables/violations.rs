@@ -1,0 +1,95 @@
+//! Checks and chases, as AsianRule ranks them.
+
+use crate::board::{Bitboard, Move, PieceKind, Position, Square};
+use crate::rules::{RepetitionRule, chase};
+
+/// A perpetual violation, with its victim's square.
+#[derive(Clone, Copy)]
+pub enum Fault {
+    Check,
+    /// Of a chariot that a horse holds pinned, which ranks above other chases.
+    PinnedChase(Square),
+    Chase(Square),
+}
+
+/// A bit for each violation that a reply commits: a chase of each kind of piece, and these two.
+pub type Offences = u8;
+const CHECKS: Offences = 1 << PieceKind::King as u8;
+const CHASES_PINNED: Offences = 1 << 7;
+
+impl Fault {
+    /// The opponent's violations that are at least as grave.
+    pub fn matched_by(self) -> Offences {
+        match self {
+            Self::Check => CHECKS,
+            Self::PinnedChase(_) => CHECKS | CHASES_PINNED,
+            Self::Chase(_) => Offences::MAX,
+        }
+    }
+
+    /// Follows the victim through its side's move, and into the mirror.
+    pub fn after(self, reply: Move, is_mirrored: bool) -> Self {
+        let follow = |square| {
+            let square = if square == reply.from() { reply.to() } else { square };
+            if is_mirrored { square.mirrored() } else { square }
+        };
+        match self {
+            Self::Check => self,
+            Self::PinnedChase(square) => Self::PinnedChase(follow(square)),
+            Self::Chase(square) => Self::Chase(follow(square)),
+        }
+    }
+}
+
+/// What each of some quiet moves does.
+#[derive(Clone, Copy)]
+pub struct Violations {
+    checks: bool,
+    chased: Bitboard,
+    pinned: Bitboard,
+}
+
+impl Violations {
+    /// Those of no moves at all.
+    pub const ALL: Self = Self { checks: true, chased: Bitboard::ALL, pinned: Bitboard::ALL };
+
+    /// Keeps those that `mv` commits too.
+    #[inline]
+    pub fn narrow(&mut self, position: &Position, mv: Move) {
+        if position.gives_check(mv) {
+            self.chased = Bitboard::EMPTY;
+            return;
+        }
+        self.checks = false;
+        if self.chased.is_some() {
+            let (mut next, them) = (position.clone(), !position.side_to_move());
+            next.shift(mv);
+            self.chased = chase::victims(self.chased, RepetitionRule::Asian, position, mv, &next);
+            if self.chased.is_some() {
+                self.pinned &= next.pinned_by_horses(them) & next.of_kind(PieceKind::Chariot);
+            }
+        }
+    }
+
+    pub fn any(&self) -> bool {
+        self.checks || self.chased.is_some()
+    }
+
+    pub fn faults(self) -> impl Iterator<Item = Fault> {
+        let pinned = (self.chased & self.pinned).map(Fault::PinnedChase);
+        self.checks.then_some(Fault::Check).into_iter().chain(pinned).chain(self.chased.map(Fault::Chase))
+    }
+
+    pub fn offences(position: &Position, mv: Move) -> Offences {
+        let mut all = Self::ALL;
+        all.narrow(position, mv);
+        all.faults().fold(0, |offences, fault| {
+            offences
+                | match fault {
+                    Fault::Check => CHECKS,
+                    Fault::PinnedChase(_) => CHASES_PINNED,
+                    Fault::Chase(square) => 1 << position.occupant(square).kind() as u8,
+                }
+        })
+    }
+}
