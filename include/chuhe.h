@@ -112,6 +112,14 @@ enum chuhe_status
    * The engine was freed while the call was under way.
    */
   CHUHE_CLOSED = 15,
+  /**
+   * An endgame table is missing, damaged or wrong, or a name stands for no ending or kind.
+   */
+  CHUHE_INVALID_TABLE = 16,
+  /**
+   * Your callback stopped the work.
+   */
+  CHUHE_STOPPED = 17,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -311,6 +319,30 @@ typedef int32_t chuhe_bound;
 #endif // __cplusplus
 
 /**
+ * The result of best play, for the side to move.
+ */
+enum chuhe_wdl
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  /**
+   * No table has an answer that holds under the game's rules.
+   */
+  CHUHE_WDL_UNKNOWN = 0,
+  CHUHE_WDL_LOSS = 1,
+  CHUHE_WDL_DRAW = 2,
+  CHUHE_WDL_WIN = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum chuhe_wdl chuhe_wdl;
+#else
+typedef int32_t chuhe_wdl;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+/**
  * A searcher with its own options, net, hash table and threads. A process may hold many.
  *
  * While it searches, a call that would change it gets `CHUHE_BUSY`. Once the search has been told to stop,
@@ -337,6 +369,11 @@ typedef struct chuhe_search chuhe_search;
  * An engine behind the UCI and UCCI text protocols. A process may hold many.
  */
 typedef struct chuhe_session chuhe_session;
+
+/**
+ * The endgame tables of some folders. Any number of engines and threads can share them.
+ */
+typedef struct chuhe_tables chuhe_tables;
 
 /**
  * The referee's finding on a game, as it stood when this was made.
@@ -653,6 +690,10 @@ typedef struct {
    * The deepest ply that the best line's search reached.
    */
   uint32_t selective_depth;
+  /**
+   * Positions that endgame tables answered for.
+   */
+  uint64_t table_hits;
 } chuhe_result;
 
 /**
@@ -672,6 +713,125 @@ typedef struct {
    */
   void (*on_finish)(void *user, const chuhe_result *result, const chuhe_error *error);
 } chuhe_listener;
+
+/**
+ * What to build, and how.
+ */
+typedef struct {
+  uint32_t size;
+  /**
+   * 0 means one for each core.
+   */
+  uint32_t threads;
+  /**
+   * It is made if it is not there.
+   */
+  const char *folder;
+  /**
+   * Endings such as "KRKAABB", or the sets "one-attacker", "cannon-advisors" and "classic", separated by
+   * commas. All that they lead to is built too.
+   */
+  const char *endings;
+  /**
+   * Some of "wdl,dtc,dtm", or null for all. Verdicts are always built.
+   */
+  const char *kinds;
+  /**
+   * An ending that needs more bytes is refused before any work. 0 means 4 GiB.
+   */
+  uint64_t memory_limit;
+} chuhe_table_order;
+
+/**
+ * What a build has to do, and what it needs.
+ */
+typedef struct {
+  uint32_t size;
+  /**
+   * How many endings lack a sound file.
+   */
+  uint32_t endings;
+  /**
+   * The positions to solve.
+   */
+  uint64_t positions;
+  /**
+   * Estimates, in bytes.
+   */
+  uint64_t memory;
+  uint64_t disk;
+} chuhe_table_plan;
+
+/**
+ * A report from a running build.
+ */
+typedef struct {
+  uint32_t size;
+  /**
+   * The table being solved, such as "KRKAABB.dtm".
+   */
+  char table[28];
+  /**
+   * The positions of the finished tables, and of all.
+   */
+  uint64_t done;
+  uint64_t total;
+} chuhe_table_progress;
+
+/**
+ * How far off a win is. Both fields are -1 in a draw, or if that table is missing. This struct never grows.
+ */
+typedef struct {
+  /**
+   * How many times the loser can check or chase until the rules force it to stop.
+   */
+  int32_t violations;
+  /**
+   * The winner's moves until the goal or, if there are violations, until the first of them.
+   */
+  int32_t moves;
+} chuhe_distance;
+
+/**
+ * What the tables say, with no history and no move limit. This struct never grows.
+ */
+typedef struct {
+  chuhe_wdl wdl;
+  /**
+   * To mate.
+   */
+  chuhe_distance dtm;
+  /**
+   * To conversion: mate, or a capture that keeps the win.
+   */
+  chuhe_distance dtc;
+} chuhe_table_value;
+
+/**
+ * A legal move, and what the position would be worth if it were the only one. This struct never grows.
+ */
+typedef struct {
+  chuhe_move played;
+  chuhe_table_value value;
+} chuhe_table_move;
+
+/**
+ * What a sound table holds. Each pair is for the ending's first side to move, and then its second.
+ */
+typedef struct {
+  uint32_t size;
+  /**
+   * The greatest distance with no violations, or -1.
+   */
+  int32_t longest;
+  uint64_t wins[2];
+  uint64_t draws[2];
+  uint64_t losses[2];
+  /**
+   * The wins and losses whose distance has violations.
+   */
+  uint64_t with_violations;
+} chuhe_table_census;
 
 #ifdef __cplusplus
 extern "C" {
@@ -999,6 +1159,87 @@ const char *chuhe_status_text(int32_t status);
  * The library's version, such as "0.1.0". The text is static. Any thread.
  */
 const char *chuhe_version(void);
+
+/**
+ * Says what `chuhe_tables_build` would do. Nothing is written. Any thread.
+ */
+chuhe_status chuhe_tables_plan(const chuhe_table_order *order, chuhe_table_plan *plan, chuhe_error *error);
+
+/**
+ * Builds tables, and blocks until they are done. Sound files that are already there are kept. `on_progress`,
+ * which may be null, runs on the calling thread many times a second: it returns true to go on, or false for
+ * the build to end with `CHUHE_STOPPED`. Any thread.
+ */
+chuhe_status chuhe_tables_build(const chuhe_table_order *order,
+                                bool (*on_progress)(void *user, const chuhe_table_progress *progress),
+                                void *user,
+                                chuhe_error *error);
+
+/**
+ * Opens the tables in folders that are separated by semicolons. A damaged, cut or foreign file is left out,
+ * and named by `chuhe_tables_problems`. You own `*tables`. Any thread.
+ */
+chuhe_status chuhe_tables_open(const char *folders, chuhe_tables **tables, chuhe_error *error);
+
+/**
+ * Frees your handle. Engines that use the tables keep them. Any thread.
+ */
+void chuhe_tables_free(chuhe_tables *tables);
+
+/**
+ * Writes a line such as "KRKAABB.dtm" for each table in use, as `chuhe_game_fen` writes its text. Any thread.
+ */
+chuhe_status chuhe_tables_list(const chuhe_tables *tables,
+                               char *buffer,
+                               size_t capacity,
+                               size_t *needed,
+                               chuhe_error *error);
+
+/**
+ * Writes a line for each file that is left out, in the same way. Damage inside a block adds one when that
+ * block is read. Any thread.
+ */
+chuhe_status chuhe_tables_problems(const chuhe_tables *tables,
+                                   char *buffer,
+                                   size_t capacity,
+                                   size_t *needed,
+                                   chuhe_error *error);
+
+/**
+ * Gives the value of the game's position, under the game's rules. Any thread.
+ */
+chuhe_status chuhe_tables_probe(const chuhe_tables *tables,
+                                const chuhe_game *game,
+                                chuhe_table_value *value,
+                                chuhe_error *error);
+
+/**
+ * Writes every legal move with its value, best first, into your array, as `chuhe_game_legal_moves` does.
+ * Any thread.
+ */
+chuhe_status chuhe_tables_moves(const chuhe_tables *tables,
+                                const chuhe_game *game,
+                                chuhe_table_move *moves,
+                                size_t capacity,
+                                size_t *count,
+                                chuhe_error *error);
+
+/**
+ * Checks each entry of a table against its successors, and blocks until that is done. `kind` is "wdl", "dtc"
+ * or "dtm". With 0 threads it takes one for each core. A wrong entry gives `CHUHE_INVALID_TABLE`. Any thread.
+ */
+chuhe_status chuhe_tables_verify(const chuhe_tables *tables,
+                                 const char *ending,
+                                 const char *kind,
+                                 uint32_t threads,
+                                 chuhe_table_census *census,
+                                 chuhe_error *error);
+
+/**
+ * Makes the engine use `tables`, or none if that is null. You still own your handle. Any thread, between
+ * searches.
+ */
+chuhe_status chuhe_engine_set_tables(chuhe_engine *engine, const chuhe_tables *tables, chuhe_error *error);
 
 #ifdef __cplusplus
 }  // extern "C"

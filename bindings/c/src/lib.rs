@@ -15,3 +15,5 @@ mod report;
 mod search;
 mod session;
 mod status;
+mod table_builder;
+mod tables;

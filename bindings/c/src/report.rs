@@ -115,6 +115,8 @@ pub struct chuhe_result {
     pub depth: u32,
     /// The deepest ply that the best line's search reached.
     pub selective_depth: u32,
+    /// Positions that endgame tables answered for.
+    pub table_hits: u64,
 }
 growable!(chuhe_result, selective_depth);
 
@@ -130,6 +132,7 @@ impl From<&SearchResult> for chuhe_result {
             score: result.lines.first().map(Into::into).unwrap_or_default(),
             depth: result.lines.first().map_or(0, |line| line.depth),
             selective_depth: result.lines.first().map_or(0, |line| line.selective_depth),
+            table_hits: result.table_hits,
         }
     }
 }

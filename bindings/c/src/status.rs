@@ -41,9 +41,13 @@ pub enum chuhe_status {
     CHUHE_OUT_OF_RESOURCES = 14,
     /// The engine was freed while the call was under way.
     CHUHE_CLOSED = 15,
+    /// An endgame table is missing, damaged or wrong, or a name stands for no ending or kind.
+    CHUHE_INVALID_TABLE = 16,
+    /// Your callback stopped the work.
+    CHUHE_STOPPED = 17,
 }
 
-const TEXTS: [(chuhe_status, &CStr); 16] = [
+const TEXTS: [(chuhe_status, &CStr); 18] = [
     (CHUHE_OK, c"success"),
     (CHUHE_NULL_POINTER, c"a pointer is null"),
     (CHUHE_INVALID_COMMAND, c"the line was not taken"),
@@ -60,6 +64,8 @@ const TEXTS: [(chuhe_status, &CStr); 16] = [
     (CHUHE_IO, c"a file could not be read or written"),
     (CHUHE_OUT_OF_RESOURCES, c"memory or threads have run out"),
     (CHUHE_CLOSED, c"the engine has been freed"),
+    (CHUHE_INVALID_TABLE, c"the endgame table is missing, damaged or misnamed"),
+    (CHUHE_STOPPED, c"the work was stopped"),
 ];
 
 /// The status of a call, and its cause. It is yours, so calls on other threads cannot overwrite it.
@@ -98,6 +104,8 @@ impl From<Error> for Failure {
             ErrorKind::OutOfResources => CHUHE_OUT_OF_RESOURCES,
             ErrorKind::Busy => CHUHE_BUSY,
             ErrorKind::Closed => CHUHE_CLOSED,
+            ErrorKind::InvalidTable => CHUHE_INVALID_TABLE,
+            ErrorKind::Stopped => CHUHE_STOPPED,
             _ => CHUHE_INTERNAL,
         };
         Self::new(status, error.to_string())

@@ -8,6 +8,7 @@
     USUAL(faults)              \
     USUAL(callbacks)           \
     USUAL(session)             \
+    USUAL(tables)              \
     BY_NAME(memory)            \
     BY_NAME(rounds)
 

@@ -33,6 +33,10 @@ pub enum ChuheError {
     Listener(String),
     /// A bug in Chuhe.
     Internal(String),
+    /// An endgame table is missing, damaged or wrong, or a name stands for no ending.
+    InvalidTable(String),
+    /// A listener asked for the work to stop.
+    Stopped(String),
 }
 
 impl fmt::Display for ChuheError {
@@ -49,6 +53,8 @@ impl fmt::Display for ChuheError {
         | Self::Busy(message)
         | Self::Closed(message)
         | Self::Listener(message)
+        | Self::InvalidTable(message)
+        | Self::Stopped(message)
         | Self::Internal(message)) = self;
         f.write_str(message)
     }
@@ -67,6 +73,8 @@ impl From<chuhe::Error> for ChuheError {
             ErrorKind::OutOfResources => Self::OutOfResources,
             ErrorKind::Busy => Self::Busy,
             ErrorKind::Closed => Self::Closed,
+            ErrorKind::InvalidTable => Self::InvalidTable,
+            ErrorKind::Stopped => Self::Stopped,
             _ => Self::Internal,
         };
         case(error.to_string())

@@ -13,6 +13,8 @@ pub mod referee;
 pub mod report;
 pub mod search;
 pub mod session;
+pub mod table_builder;
+pub mod tables;
 
 uniffi::setup_scaffolding!();
 

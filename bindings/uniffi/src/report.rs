@@ -75,6 +75,9 @@ pub struct SearchProgress {
     elapsed_us: i64,
     /// How much of the hash table the search has filled, in thousandths.
     hash_permille: i32,
+    /// Positions that endgame tables have answered for so far.
+    #[uniffi(default = 0)]
+    table_hits: i64,
 }
 
 impl From<&chuhe::Progress> for SearchProgress {
@@ -84,6 +87,7 @@ impl From<&chuhe::Progress> for SearchProgress {
             nodes: progress.nodes.cast_signed(),
             elapsed_us: progress.elapsed.as_micros() as i64,
             hash_permille: progress.hash_permille.cast_signed(),
+            table_hits: progress.table_hits.cast_signed(),
         }
     }
 }
@@ -100,6 +104,9 @@ pub struct SearchResult {
     nodes: i64,
     /// Microseconds from the request to the result.
     elapsed_us: i64,
+    /// Positions that endgame tables answered for.
+    #[uniffi(default = 0)]
+    table_hits: i64,
 }
 
 impl From<chuhe::SearchResult> for SearchResult {
@@ -110,6 +117,7 @@ impl From<chuhe::SearchResult> for SearchResult {
             lines: result.lines.iter().map(Into::into).collect(),
             nodes: result.nodes.cast_signed(),
             elapsed_us: result.elapsed.as_micros() as i64,
+            table_hits: result.table_hits.cast_signed(),
         }
     }
 }
