@@ -64,11 +64,24 @@ impl Tables {
     pub(crate) fn advise(&self, game: &Game, rules: Rules, allowed: impl Fn(Move) -> bool) -> Option<Advice> {
         let position = game.position();
         let wdl = self.wdl(position, rules).filter(|_| position.has_attackers())?;
-        let (mut judge, mut trail, mut has_distances) = (Judge::new(rules), game.trail().clone(), false);
-        let mut moves = Vec::new();
-        for mv in position.legal_moves().into_iter().filter(|&mv| allowed(mv)) {
-            let levels = self.worth(position, mv, rules);
-            has_distances |= !position.is_capture(mv) && (levels[1].is_some() || levels[2].is_some());
+        let worth = |mv| (mv, self.worth(position, mv, rules));
+        let mut worths: Vec<_> = position.legal_moves().into_iter().map(worth).collect();
+        let mut has_distances = false;
+        for kind in [TableKind::Dtc, TableKind::Dtm] {
+            // With a smaller table missing, the best move may have no distance, and the others lead nowhere.
+            let best = worths.iter().filter_map(|worth| worth.1[kind as usize]).map(merit).max();
+            if self.level(position, kind, rules).is_some_and(|own| best >= Some(merit(own))) {
+                has_distances = true;
+            } else {
+                worths.iter_mut().for_each(|worth| worth.1[kind as usize] = None);
+            }
+        }
+        // Likewise, an unknown capture may be the only way forward.
+        if !has_distances && worths.iter().any(|&(mv, [wdl, ..])| wdl.is_none() && position.is_capture(mv)) {
+            return None;
+        }
+        let (mut judge, mut trail, mut moves) = (Judge::new(rules), game.trail().clone(), Vec::new());
+        for (mv, levels) in worths.into_iter().filter(|worth| allowed(worth.0)) {
             // A capture starts the count again.
             let left = match position.is_capture(mv) {
                 true => 1 + judge.plies_left(&position.after(mv)),

@@ -267,6 +267,10 @@ impl Layout {
         mut visit: impl FnMut(Square, usize),
     ) {
         let (rest, mut squares) = (spot.index - group.offset(&spot.squares), spot.squares);
+        if group.count == 1 {
+            return targets
+                .for_each(|to| visit(to, rest + group.stride * usize::from(group.slots[to.index()])));
+        }
         for to in targets {
             squares[member] = to;
             visit(to, rest + group.offset(&squares));

@@ -2,6 +2,7 @@
 
 mod advice;
 mod build;
+mod cache;
 mod crew;
 mod ending;
 mod file;

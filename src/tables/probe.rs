@@ -10,15 +10,14 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use parking_lot::Mutex;
 
+use super::cache::Cache;
 use super::ending::Ending;
-use super::file::{BLOCK_BYTES, TableFile};
+use super::file::TableFile;
 use super::trust;
 use super::value::{self, DRAWN, Level, TableKind, TableMove, TableValue, Wdl, distance_of, wdl_of};
 use crate::board::{Move, Position};
 use crate::error::{Error, Result, refuse};
 use crate::rules::Rules;
-
-const CACHE_BYTES: usize = 32 << 20;
 
 /// The endgame tables of some folders. A clone shares the files and the cache, and any thread may ask.
 ///
@@ -30,21 +29,15 @@ pub struct Tables(Arc<Shelf>);
 struct Shelf {
     endings: BTreeMap<Ending, [Option<Shelved>; 3]>,
     most_pieces: u32,
-    /// A block has one slot, by its number among all the files' blocks.
-    cache: Vec<Mutex<Slot>>,
+    cache: Cache,
     problems: Mutex<Vec<Error>>,
 }
 
 struct Shelved {
     file: TableFile,
+    /// Its first block's number among those of all the files.
     first_block: usize,
     is_left_out: AtomicBool,
-}
-
-#[derive(Default)]
-struct Slot {
-    block: Option<usize>,
-    bytes: Vec<u8>,
 }
 
 impl Tables {
@@ -81,7 +74,7 @@ impl Tables {
         Ok(Self(Arc::new(Shelf {
             most_pieces: endings.keys().map(|ending| ending.pieces() as u32).max().unwrap_or(0),
             endings,
-            cache: (0..blocks.min(CACHE_BYTES / BLOCK_BYTES)).map(|_| Mutex::default()).collect(),
+            cache: Cache::new(blocks),
             problems: Mutex::new(problems),
         })))
     }
@@ -156,23 +149,18 @@ impl Tables {
         let (ending, swapped) = Ending::of(position);
         let Shelved { file, first_block, is_left_out } = self.shelved(ending, kind)?;
         let (index, step) = (file.layout.index_of(position, swapped), file.header.positions_per_block());
-        let (number, block) = (index / step, first_block + index / step);
-        let mut slot = self.0.cache[block % self.0.cache.len()].lock();
-        if slot.block != Some(block) {
-            slot.block = None;
-            slot.bytes.clear();
-            if let Err(error) = file.read_blocks(number..number + 1, &mut slot.bytes) {
-                drop(slot);
+        let number = index / step;
+        let load = |bytes: &mut _| file.read_blocks(number..number + 1, bytes);
+        match self.0.cache.with(first_block + number, load, |bytes| file.header.level(bytes, index % step)) {
+            Ok(level) => trust::holds(&file.header, level, rules).then_some(level),
+            Err(error) => {
                 if !is_left_out.swap(true, Relaxed) {
                     let error = left_out(error);
                     self.0.problems.lock().push(error);
                 }
-                return None;
+                None
             }
-            slot.block = Some(block);
         }
-        Some(file.header.level(&slot.bytes, index % step))
-            .filter(|&level| trust::holds(&file.header, level, rules))
     }
 }
 

@@ -62,6 +62,16 @@ fn it_wins_with_conversions_alone_and_with_verdicts_alone() {
 }
 
 #[test]
+fn it_still_converts_when_a_smaller_table_is_missing() {
+    for missing in ["KNK.dtm", "KNK."] {
+        let folder = copy_of(|name| !name.starts_with(missing));
+        let (engine, mut game) = (engine_with(&Tables::open([folder.path()]).unwrap()), game(HORSE_WINS, ""));
+        let outcome = against_tables(&mut game, &engine, &Limits::new().depth(10), &small().tables);
+        assert_eq!(outcome.winner, Some(Color::Red), "{missing}: {game:?}");
+    }
+}
+
+#[test]
 fn the_move_limit_is_respected() {
     let (tables, start) = (&small().tables, HORSE_WINS.parse().unwrap());
     let (engine, conversion) =
