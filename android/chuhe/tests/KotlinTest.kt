@@ -16,9 +16,11 @@ import chuhe.engineOptions
 import chuhe.sample.Match
 import chuhe.sample.Picture
 import kotlinx.coroutines.CompletableDeferred
+import kotlinx.coroutines.Dispatchers
 import kotlinx.coroutines.channels.Channel
 import kotlinx.coroutines.coroutineScope
 import kotlinx.coroutines.runBlocking
+import kotlinx.coroutines.withContext
 import kotlinx.coroutines.withTimeoutOrNull
 import kotlinx.coroutines.yield
 import java.io.File
@@ -73,6 +75,11 @@ suspend fun anAwaitedSearchIsCancelledAndTheNextFollowsAtOnce(engine: Engine) {
     repeat(5) { assertNull(withTimeoutOrNull(20) { engine.searchAsync(Game(), Limits(infinite = true)) }) }
     assertEquals("a0a9", engine.searchAsync(Game(MATE_IN_ONE), Limits(depth = 2)).bestMove)
 }
+
+suspend fun aCoroutineWithNoDispatcherGoesOnFromTheEnginesThread() =
+    withContext(Dispatchers.Unconfined) {
+        Engine().use { engine -> repeat(3) { assertNotNull(engine.searchAsync(Game(), Limits(moveTimeMs = 20)).bestMove) } }
+    }
 
 suspend fun closingAnEngineEndsItsSearch() {
     val outside = Engine().use { it.startSearch(Game(), Limits(infinite = true)) }
@@ -132,6 +139,7 @@ fun main() {
                     errorsAreTyped(engine)
                     anAwaitedSearchIsCancelledAndTheNextFollowsAtOnce(engine)
                 }
+                aCoroutineWithNoDispatcherGoesOnFromTheEnginesThread()
                 closingAnEngineEndsItsSearch()
                 aSessionAnswers()
                 theSamplePlaysThroughInterruptions()

@@ -1,6 +1,8 @@
-use std::convert::Infallible;
 use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
+use std::task::{Context, Poll, Waker};
+
+use parking_lot::Mutex;
 
 use crate::error::{ChuheError, ListenerError};
 use crate::game::Game;
@@ -15,18 +17,32 @@ pub trait SearchListener: Send + Sync {
     fn on_progress(&self, progress: SearchProgress) -> Result<(), ListenerError>;
 }
 
+/// What a search's listener leaves for those who wait.
+struct Shared {
+    thrown: OnceLock<ChuheError>,
+    /// Those who await the search, until it ends.
+    wakers: Mutex<Option<Vec<Waker>>>,
+}
+
 struct Relay {
     listener: Option<Box<dyn SearchListener>>,
-    thrown: Arc<OnceLock<ChuheError>>,
-    /// The engine drops its listener however the search ends, and that wakes all who await it.
-    _running: async_channel::Sender<Infallible>,
+    shared: Arc<Shared>,
+}
+
+impl Drop for Relay {
+    /// The engine drops its listener however the search ends.
+    fn drop(&mut self) {
+        // No lock may be held here: a Kotlin coroutine with no dispatcher polls again from inside its waker.
+        let wakers = self.shared.wakers.lock().take();
+        wakers.into_iter().flatten().for_each(Waker::wake);
+    }
 }
 
 impl chuhe::Listener for Relay {
     fn on_progress(&mut self, progress: &chuhe::Progress) -> ControlFlow<()> {
         if let Some(Err(error)) = self.listener.as_ref().map(|listener| listener.on_progress(progress.into()))
         {
-            self.thrown.get_or_init(|| ChuheError::Listener(error.to_string()));
+            self.shared.thrown.get_or_init(|| ChuheError::Listener(error.to_string()));
             self.listener = None;
             return ControlFlow::Break(());
         }
@@ -38,8 +54,7 @@ impl chuhe::Listener for Relay {
 #[derive(uniffi::Object)]
 pub struct Search {
     search: chuhe::Search,
-    thrown: Arc<OnceLock<ChuheError>>,
-    running: async_channel::Receiver<Infallible>,
+    shared: Arc<Shared>,
 }
 
 impl Search {
@@ -51,9 +66,15 @@ impl Search {
     ) -> Result<Self, ChuheError> {
         // The copy frees the game's lock, which a listener of the search before this one may want.
         let game = game.0.lock().clone();
-        let ((_running, running), thrown) = (async_channel::bounded(1), Arc::default());
-        let relay = Relay { listener, thrown: Arc::clone(&thrown), _running };
-        Ok(Self { search: engine.start_search_with(&game, limits.try_into()?, relay)?, thrown, running })
+        let shared = Arc::new(Shared { thrown: OnceLock::new(), wakers: Some(Vec::new()).into() });
+        let relay = Relay { listener, shared: Arc::clone(&shared) };
+        Ok(Self { search: engine.start_search_with(&game, limits.try_into()?, relay)?, shared })
+    }
+
+    fn poll_end(&self, context: &Context<'_>) -> Poll<()> {
+        let Some(wakers) = &mut *self.shared.wakers.lock() else { return Poll::Ready(()) };
+        wakers.push(context.waker().clone());
+        Poll::Pending
     }
 }
 
@@ -62,12 +83,12 @@ impl Search {
     /// Blocks until the search ends, and returns what it found. Its own listener gets a Busy error.
     pub fn result(&self) -> Result<SearchResult, ChuheError> {
         let result = self.search.wait()?;
-        self.thrown.get().cloned().map_or_else(|| Ok(result.into()), Err)
+        self.shared.thrown.get().cloned().map_or_else(|| Ok(result.into()), Err)
     }
 
     /// Awaits the same. Cancelling this leaves the search running.
     pub async fn result_async(&self) -> Result<SearchResult, ChuheError> {
-        let Err(_ended) = self.running.recv().await;
+        std::future::poll_fn(|context| self.poll_end(context)).await;
         self.result()
     }
 
