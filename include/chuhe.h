@@ -36,6 +36,11 @@
 #define CHUHE_MAX_FEN 128
 
 /**
+ * In place of a node: the end of the main line.
+ */
+#define CHUHE_MAIN_LINE 4294967295
+
+/**
  * A longer line is cut to this many moves.
  */
 #define CHUHE_MAX_LINE 128
@@ -120,12 +125,96 @@ enum chuhe_status
    * Your callback stopped the work.
    */
   CHUHE_STOPPED = 17,
+  /**
+   * A game record is malformed or cut short.
+   */
+  CHUHE_INVALID_RECORD = 18,
+  /**
+   * A book is cut short, damaged or of an unknown format.
+   */
+  CHUHE_INVALID_BOOK = 19,
+  /**
+   * The cloud book's reply makes no sense.
+   */
+  CHUHE_CLOUD_FAILED = 20,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
 typedef enum chuhe_status chuhe_status;
 #else
 typedef int32_t chuhe_status;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+/**
+ * What sort of answer came.
+ */
+enum chuhe_cloud_answer
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  /**
+   * It does not know the position.
+   */
+  CHUHE_CLOUD_UNKNOWN = 0,
+  /**
+   * The moves that it knows.
+   */
+  CHUHE_CLOUD_MOVES = 1,
+  /**
+   * The move to play, or several as good.
+   */
+  CHUHE_CLOUD_BEST = 2,
+  /**
+   * The same, from an endgame table.
+   */
+  CHUHE_CLOUD_TABLE = 3,
+  /**
+   * No move to play, but some that are worth a search.
+   */
+  CHUHE_CLOUD_CANDIDATES = 4,
+  CHUHE_CLOUD_NO_BEST_MOVE = 5,
+  CHUHE_CLOUD_SCORE = 6,
+  /**
+   * A score, a depth, and the moves of a line.
+   */
+  CHUHE_CLOUD_LINE = 7,
+  CHUHE_CLOUD_INVALID_BOARD = 8,
+  CHUHE_CLOUD_CHECKMATE = 9,
+  CHUHE_CLOUD_STALEMATE = 10,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum chuhe_cloud_answer chuhe_cloud_answer;
+#else
+typedef int32_t chuhe_cloud_answer;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+/**
+ * What an endgame table's distance counts.
+ */
+enum chuhe_cloud_metric
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  /**
+   * In a request, the server's choice. In a move, no table's verdict.
+   */
+  CHUHE_METRIC_NONE = 0,
+  CHUHE_METRIC_MATE = 1,
+  /**
+   * The distance to a simpler ending.
+   */
+  CHUHE_METRIC_CONVERSION = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum chuhe_cloud_metric chuhe_cloud_metric;
+#else
+typedef int32_t chuhe_cloud_metric;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -269,6 +358,27 @@ typedef int32_t chuhe_option_kind;
 #endif // __cplusplus
 
 /**
+ * How a recorded game ended.
+ */
+enum chuhe_game_result
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  CHUHE_RESULT_UNKNOWN = 0,
+  CHUHE_RESULT_RED_WINS = 1,
+  CHUHE_RESULT_BLACK_WINS = 2,
+  CHUHE_RESULT_DRAW = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum chuhe_game_result chuhe_game_result;
+#else
+typedef int32_t chuhe_game_result;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+/**
  * What the rules make of a move.
  */
 enum chuhe_conduct
@@ -343,6 +453,46 @@ typedef int32_t chuhe_wdl;
 #endif // __cplusplus
 
 /**
+ * What to ask the cloud book.
+ */
+enum chuhe_cloud_action
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  /**
+   * Every move that it knows.
+   */
+  CHUHE_ASK_MOVES = 0,
+  /**
+   * A move to play.
+   */
+  CHUHE_ASK_BEST = 1,
+  CHUHE_ASK_SCORE = 2,
+  /**
+   * The line that it expects.
+   */
+  CHUHE_ASK_LINE = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum chuhe_cloud_action chuhe_cloud_action;
+#else
+typedef int32_t chuhe_cloud_action;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+/**
+ * Moves for known positions, in Chuhe's format or ElephantEye's BOOK.DAT. It needs no engine.
+ */
+typedef struct chuhe_book chuhe_book;
+
+/**
+ * A book in the making, in memory.
+ */
+typedef struct chuhe_book_builder chuhe_book_builder;
+
+/**
  * A searcher with its own options, net, hash table and threads. A process may hold many.
  *
  * While it searches, a call that would change it gets `CHUHE_BUSY`. Once the search has been told to stop,
@@ -359,6 +509,17 @@ typedef struct chuhe_game chuhe_game;
  * The weights of an evaluation net. They never change, and any number of engines can share them.
  */
 typedef struct chuhe_net chuhe_net;
+
+/**
+ * A game with its tags, comments and variations. It is a tree of numbered nodes, and node 0 is the start.
+ */
+typedef struct chuhe_record chuhe_record;
+
+/**
+ * The games of a file, one at a time: PGN, XQF, DhtmlXQ, a list of moves, or FEN with moves. The content
+ * decides the format and the encoding.
+ */
+typedef struct chuhe_record_reader chuhe_record_reader;
 
 /**
  * A search that runs in the background, and then holds its result. It may outlive its engine.
@@ -405,6 +566,105 @@ typedef struct {
 } chuhe_move;
 
 /**
+ * What a book knows of a move, from the mover's view. This struct never grows.
+ */
+typedef struct {
+  chuhe_move entry;
+  /**
+   * Its share of a weighted choice. A move of weight 0 is listed, but never chosen.
+   */
+  uint32_t weight;
+  uint32_t wins;
+  uint32_t draws;
+  uint32_t losses;
+  /**
+   * In centipawns. A mate in N plies is 30000 - N.
+   */
+  int16_t score;
+  /**
+   * That of the search that gave the score, in plies. With 0 there is no score.
+   */
+  uint16_t depth;
+} chuhe_book_move;
+
+/**
+ * A question to the cloud book.
+ */
+typedef struct {
+  uint32_t size;
+  /**
+   * A `chuhe_cloud_action`.
+   */
+  int32_t action;
+  /**
+   * The server's URL. Null means chessdb.cn.
+   */
+  const char *address;
+  /**
+   * Unless null, the moves to leave out, with spaces between.
+   */
+  const char *banned;
+  /**
+   * A `chuhe_cloud_metric`.
+   */
+  int32_t metric;
+  /**
+   * Lists the moves that have no score too.
+   */
+  bool show_all;
+  /**
+   * Lets the server keep the position and study it.
+   */
+  bool learn;
+} chuhe_cloud_request;
+
+/**
+ * A move of a reply. Only `CHUHE_CLOUD_MOVES` says more than the move. This struct never grows.
+ */
+typedef struct {
+  chuhe_move offered;
+  /**
+   * The mover's expected share of the points in percent, or -1.
+   */
+  double win_rate;
+  int32_t score;
+  /**
+   * 2 for the best moves, 1 for good ones, 0 for the rest, or -1.
+   */
+  int32_t rank;
+  /**
+   * With `winner` and `distance`, an endgame table's verdict.
+   */
+  chuhe_cloud_metric metric;
+  chuhe_color winner;
+  uint32_t distance;
+  bool has_score;
+  /**
+   * The server's note, cut to fit.
+   */
+  char note[35];
+} chuhe_cloud_move;
+
+/**
+ * What the cloud book said. Its moves are legal, and its scores are from the mover's view.
+ */
+typedef struct {
+  uint32_t size;
+  chuhe_cloud_answer answer;
+  /**
+   * The best move on offer that is not banned and does not lose by repetition. Its text may be empty.
+   */
+  chuhe_move playable;
+  int32_t score;
+  uint32_t depth;
+  /**
+   * A longer line is cut to fit.
+   */
+  uint32_t move_count;
+  chuhe_cloud_move moves[CHUHE_MAX_MOVES];
+} chuhe_cloud_reply;
+
+/**
  * What stands where, for drawing.
  */
 typedef struct {
@@ -448,6 +708,38 @@ typedef struct {
    */
   char help[512];
 } chuhe_option;
+
+/**
+ * How much a record holds.
+ */
+typedef struct {
+  uint32_t size;
+  chuhe_game_result result;
+  /**
+   * With the variations. Their nodes are numbered from 1 up to this.
+   */
+  uint32_t move_count;
+  uint32_t tag_count;
+  /**
+   * Faults that reading got round.
+   */
+  uint32_t warning_count;
+} chuhe_record_info;
+
+/**
+ * A node of a record.
+ */
+typedef struct {
+  uint32_t size;
+  /**
+   * The node before. It is 0 for node 0 too.
+   */
+  uint32_t parent;
+  /**
+   * The move that leads here. Node 0 has none.
+   */
+  chuhe_move played;
+} chuhe_node;
 
 /**
  * The rules of a game. Left at zero, it is AsianRule with a move limit of 120 plies.
@@ -694,6 +986,10 @@ typedef struct {
    * Positions that endgame tables answered for.
    */
   uint64_t table_hits;
+  /**
+   * Whether a book chose the move. Its line then comes from a very short search.
+   */
+  bool is_from_book;
 } chuhe_result;
 
 /**
@@ -836,6 +1132,133 @@ typedef struct {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+/**
+ * Gives you a handle to the small book that is compiled in. Any thread.
+ */
+chuhe_status chuhe_book_built_in(chuhe_book **book, chuhe_error *error);
+
+/**
+ * Opens a book from bytes, which are copied. You own `*book`. Any thread.
+ */
+chuhe_status chuhe_book_from_bytes(const void *data, size_t length, chuhe_book **book, chuhe_error *error);
+
+/**
+ * Opens a book's file, which stays open and is read as it is asked. You own `*book`. Any thread.
+ */
+chuhe_status chuhe_book_from_file(const char *path, chuhe_book **book, chuhe_error *error);
+
+/**
+ * Frees your handle. Engines that use the book keep it. Any thread.
+ */
+void chuhe_book_free(chuhe_book *book);
+
+/**
+ * Reads the whole book, to find any damage now. Any thread.
+ */
+chuhe_status chuhe_book_verify(const chuhe_book *book, chuhe_error *error);
+
+/**
+ * Writes the book's legal moves for the game's position into your array, the heaviest first, as
+ * `chuhe_game_legal_moves` does. Any thread.
+ */
+chuhe_status chuhe_book_moves(const chuhe_book *book,
+                              const chuhe_game *game,
+                              chuhe_book_move *moves,
+                              size_t capacity,
+                              size_t *count,
+                              chuhe_error *error);
+
+/**
+ * Fills your `chosen` with a move that is not banned and does not lose by repetition; its text is empty if
+ * there is none. A `seed` of 0 takes the best move, and any other picks by weight. `banned` is null, or has
+ * spaces between its moves. Any thread.
+ */
+chuhe_status chuhe_book_choose(const chuhe_book *book,
+                               const chuhe_game *game,
+                               const char *banned,
+                               uint64_t seed,
+                               chuhe_book_move *chosen,
+                               chuhe_error *error);
+
+/**
+ * Makes the engine play from `book`, in place of those of the option BookFile, and turns OwnBook on. You
+ * still own your handle. Any thread, between searches.
+ */
+chuhe_status chuhe_engine_set_book(chuhe_engine *engine, const chuhe_book *book, chuhe_error *error);
+
+/**
+ * Starts an empty book. You own `*builder`. Any thread.
+ */
+chuhe_status chuhe_book_builder_new(chuhe_book_builder **builder, chuhe_error *error);
+
+/**
+ * Frees a builder. Any thread.
+ */
+void chuhe_book_builder_free(chuhe_book_builder *builder);
+
+/**
+ * Counts the first `plies` moves of a record: a weight of 3 for the winner's, 1 for the loser's, and
+ * otherwise 2. With `variations`, each of their moves gains 1. Any thread.
+ */
+chuhe_status chuhe_book_builder_add_record(chuhe_book_builder *builder,
+                                           const chuhe_record *record,
+                                           uint32_t plies,
+                                           bool variations,
+                                           chuhe_error *error);
+
+/**
+ * Adds a whole book. From a BOOK.DAT it takes the positions that the book's own moves reach. Any thread.
+ */
+chuhe_status chuhe_book_builder_add_book(chuhe_book_builder *builder,
+                                         const chuhe_book *book,
+                                         chuhe_error *error);
+
+/**
+ * Puts a legal move in for the game's position, in place of anything known about it. The move is read from
+ * its `from` and `to`. Any thread.
+ */
+chuhe_status chuhe_book_builder_set_move(chuhe_book_builder *builder,
+                                         const chuhe_game *game,
+                                         const chuhe_book_move *known,
+                                         chuhe_error *error);
+
+/**
+ * Drops the moves that weigh less than `weight`. Any thread.
+ */
+chuhe_status chuhe_book_builder_prune(chuhe_book_builder *builder, uint32_t weight, chuhe_error *error);
+
+/**
+ * Writes the book's file into your buffer. `*needed`, unless null, gets its bytes, whether or not they fit.
+ * A buffer of no capacity may be null. Any thread.
+ */
+chuhe_status chuhe_book_builder_write(const chuhe_book_builder *builder,
+                                      void *buffer,
+                                      size_t capacity,
+                                      size_t *needed,
+                                      chuhe_error *error);
+
+/**
+ * Writes the URL that asks about the game's position into your buffer, as `chuhe_game_fen` does. Chuhe
+ * sends nothing itself. Any thread.
+ */
+chuhe_status chuhe_cloud_url(const chuhe_game *game,
+                             const chuhe_cloud_request *request,
+                             char *buffer,
+                             size_t capacity,
+                             size_t *needed,
+                             chuhe_error *error);
+
+/**
+ * Reads the body of the server's reply to the same game and request, of at most 64 KiB, into your `reply`.
+ * After a failure, leave the server alone for a while. Any thread.
+ */
+chuhe_status chuhe_cloud_parse(const chuhe_game *game,
+                               const chuhe_cloud_request *request,
+                               const void *body,
+                               size_t length,
+                               chuhe_cloud_reply *reply,
+                               chuhe_error *error);
 
 /**
  * Creates an engine with the built-in net, one thread and 16 MB of hash. You own `*engine`. Any thread.
@@ -1013,6 +1436,27 @@ chuhe_status chuhe_net_from_file(const char *path, chuhe_net **net, chuhe_error 
 void chuhe_net_free(chuhe_net *net);
 
 /**
+ * Reads a move of the game's position, in coordinates, ICCS, WXF or Chinese, into your `parsed`. It is not
+ * played. Any thread.
+ */
+chuhe_status chuhe_game_parse_move(const chuhe_game *game,
+                                   const char *any_text,
+                                   chuhe_move *parsed,
+                                   chuhe_error *error);
+
+/**
+ * Writes a legal move of the game's position into your buffer, as `chuhe_game_fen` does. `notation` is
+ * "coordinates", "iccs", "wxf", "chinese" or "traditional". 32 bytes are enough. Any thread.
+ */
+chuhe_status chuhe_game_format_move(const chuhe_game *game,
+                                    const char *move_text,
+                                    const char *notation,
+                                    char *buffer,
+                                    size_t capacity,
+                                    size_t *needed,
+                                    chuhe_error *error);
+
+/**
  * How many options an engine has. Any thread.
  */
 size_t chuhe_option_count(void);
@@ -1021,6 +1465,158 @@ size_t chuhe_option_count(void);
  * Fills your `option` with the one at `index`, from 0. Only names are the same in every version. Any thread.
  */
 chuhe_status chuhe_option_at(size_t index, chuhe_option *option, chuhe_error *error);
+
+/**
+ * Makes a record of a game's moves and outcome. You own `*record`. Any thread.
+ */
+chuhe_status chuhe_record_from_game(const chuhe_game *game, chuhe_record **record, chuhe_error *error);
+
+/**
+ * Frees a record. Any thread.
+ */
+void chuhe_record_free(chuhe_record *record);
+
+/**
+ * Plays the record out, up to a node or to `CHUHE_MAIN_LINE`. You own `*game`. Any thread.
+ */
+chuhe_status chuhe_record_game(const chuhe_record *record,
+                               uint32_t node,
+                               chuhe_game **game,
+                               chuhe_error *error);
+
+/**
+ * Fills your `info`. Any thread.
+ */
+chuhe_status chuhe_record_describe(const chuhe_record *record, chuhe_record_info *info, chuhe_error *error);
+
+/**
+ * Fills your `found` with a node. Any thread.
+ */
+chuhe_status chuhe_record_node(const chuhe_record *record,
+                               uint32_t node,
+                               chuhe_node *found,
+                               chuhe_error *error);
+
+/**
+ * Writes the nodes that follow a node into your array, as `chuhe_game_legal_moves` does: the main one, then
+ * its variations. Any thread.
+ */
+chuhe_status chuhe_record_children(const chuhe_record *record,
+                                   uint32_t node,
+                                   uint32_t *children,
+                                   size_t capacity,
+                                   size_t *count,
+                                   chuhe_error *error);
+
+/**
+ * Writes the comment after a node's move into your buffer, as `chuhe_game_fen` does. Any thread.
+ */
+chuhe_status chuhe_record_comment(const chuhe_record *record,
+                                  uint32_t node,
+                                  char *buffer,
+                                  size_t capacity,
+                                  size_t *needed,
+                                  chuhe_error *error);
+
+/**
+ * Writes the name of the tag at `index`, from 0, into your buffer, as `chuhe_game_fen` does. Any thread.
+ */
+chuhe_status chuhe_record_tag_name(const chuhe_record *record,
+                                   size_t index,
+                                   char *buffer,
+                                   size_t capacity,
+                                   size_t *needed,
+                                   chuhe_error *error);
+
+/**
+ * Writes the value of a tag such as "Red", or an empty text if there is none, into your buffer, as
+ * `chuhe_game_fen` does. Any thread.
+ */
+chuhe_status chuhe_record_tag(const chuhe_record *record,
+                              const char *name,
+                              char *buffer,
+                              size_t capacity,
+                              size_t *needed,
+                              chuhe_error *error);
+
+/**
+ * Writes the warning at `index`, from 0, into your buffer, as `chuhe_game_fen` does. Any thread.
+ */
+chuhe_status chuhe_record_warning(const chuhe_record *record,
+                                  size_t index,
+                                  char *buffer,
+                                  size_t capacity,
+                                  size_t *needed,
+                                  chuhe_error *error);
+
+/**
+ * Writes the whole record into your buffer, as `chuhe_game_fen` does. `format` is "pgn", "dhtmlxq" or
+ * "fen". `notation` is for PGN, as in `chuhe_game_format_move`; null means Chinese. Any thread.
+ */
+chuhe_status chuhe_record_write(const chuhe_record *record,
+                                const char *format,
+                                const char *notation,
+                                char *buffer,
+                                size_t capacity,
+                                size_t *needed,
+                                chuhe_error *error);
+
+/**
+ * Adds a legal move after a node, and gives its own node. The first move after a node goes on with its
+ * line, and later ones are variations. Any thread.
+ */
+chuhe_status chuhe_record_add_move(chuhe_record *record,
+                                   uint32_t node,
+                                   const char *move_text,
+                                   uint32_t *added,
+                                   chuhe_error *error);
+
+/**
+ * Sets the comment after a node's move. That of node 0 comes before the first move. Any thread.
+ */
+chuhe_status chuhe_record_set_comment(chuhe_record *record,
+                                      uint32_t node,
+                                      const char *comment,
+                                      chuhe_error *error);
+
+/**
+ * Sets a tag. Its name is a word, and not Game, FEN, Format or Result. Any thread.
+ */
+chuhe_status chuhe_record_set_tag(chuhe_record *record,
+                                  const char *name,
+                                  const char *value,
+                                  chuhe_error *error);
+
+/**
+ * Sets the `chuhe_game_result`. Any thread.
+ */
+chuhe_status chuhe_record_set_result(chuhe_record *record, int32_t result, chuhe_error *error);
+
+/**
+ * Reads a file's bytes or a pasted text, which are copied. You own `*reader`. Any thread.
+ */
+chuhe_status chuhe_record_reader_from_bytes(const void *data,
+                                            size_t length,
+                                            chuhe_record_reader **reader,
+                                            chuhe_error *error);
+
+/**
+ * Opens a file, which is read as games are asked for. You own `*reader`. Any thread.
+ */
+chuhe_status chuhe_record_reader_from_file(const char *path,
+                                           chuhe_record_reader **reader,
+                                           chuhe_error *error);
+
+/**
+ * Reads the next game. You own `*record`, which is null after the last. A bad game is a failure that names
+ * it, and the next call goes on with the game after it. Any thread.
+ */
+chuhe_status chuhe_record_reader_next(chuhe_record_reader *reader, chuhe_record **record, chuhe_error *error);
+
+/**
+ * Frees a reader. Its records stay. Any thread.
+ */
+void chuhe_record_reader_free(chuhe_record_reader *reader);
 
 /**
  * Gives a game rules of its own, by which it is judged and searched whatever an engine's options say. They

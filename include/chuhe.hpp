@@ -138,11 +138,13 @@ class Limits {
     Limits &ponder() { return set(limits_.ponder, true); }
     /// The moves have spaces between them.
     Limits &only_moves(const std::string &moves) { return set(only_moves_, moves).set(has_only_moves_, true); }
+    Limits &banned_moves(const std::string &moves) { return set(banned_moves_, moves); }
 
     /// The C struct, which is valid while this is unchanged.
     [[nodiscard]] chuhe_limits get() const {
         chuhe_limits limits = limits_;
         limits.only_moves = has_only_moves_ ? only_moves_.c_str() : nullptr;
+        limits.banned_moves = banned_moves_.c_str();
         return limits;
     }
 
@@ -154,6 +156,7 @@ class Limits {
 
     chuhe_limits limits_ = sized<chuhe_limits>();
     std::string only_moves_;
+    std::string banned_moves_;
     bool has_only_moves_ = false;
 };
 

@@ -32,7 +32,7 @@ use crate::rules::Game;
 /// use chuhe::{Book, BookChoice, Game};
 ///
 /// let mut game = Game::default();
-/// let choice = Book::builtin()?.choose(&game, &[], BookChoice::Weighted { seed: 7 })?;
+/// let choice = Book::built_in()?.choose(&game, &[], BookChoice::Weighted { seed: 7 })?;
 /// game.play(choice.expect("the book knows the start").mv)?;
 /// # Ok::<(), chuhe::Error>(())
 /// ```
@@ -84,7 +84,7 @@ impl Book {
     ///
     /// # Errors
     /// Only if the library was built with a damaged one.
-    pub fn builtin() -> Result<Self> {
+    pub fn built_in() -> Result<Self> {
         Self::open(Storage::Memory(Cow::Borrowed(include_bytes!("../../books/chuhe.book"))))
     }
 

@@ -1,6 +1,9 @@
 //! `Engine`: options, a hash table and threads around the search.
 
 pub mod bench;
+mod books;
+#[cfg(feature = "cloud")]
+mod cloud;
 mod custody;
 mod handle;
 mod listing;
@@ -21,6 +24,7 @@ use parking_lot::Mutex;
 pub use state::State;
 
 use crate::board::Position;
+use crate::book::Book;
 use crate::error::Result;
 use crate::eval::nnue::{Net, NetPool};
 use crate::rules::Game;
@@ -83,6 +87,14 @@ impl Engine {
     /// If memory is short, or a search is running.
     pub fn set_net(&self, net: Net) -> Result<()> {
         self.with_state(|state| state.set_net(net))?
+    }
+
+    /// Plays from `book`, in place of those of the option `BookFile`, and turns `OwnBook` on.
+    ///
+    /// # Errors
+    /// If a search is running.
+    pub fn set_book(&self, book: Book) -> Result<()> {
+        self.with_state(|state| state.books.play_from(book))
     }
 
     /// The name of the SIMD back end in use, as the option `SIMD` has it.

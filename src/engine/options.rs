@@ -18,11 +18,33 @@ pub enum Id {
     TablePath,
     UseTables,
     Rule(RuleId),
+    Book(BookId),
     Idle,
     DebugLogFile,
     UseMillisec,
     Batch,
     Debug,
+}
+
+/// An option about books.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BookId {
+    Use,
+    Files,
+    Reload,
+    Choice,
+    Seed,
+    #[cfg(feature = "cloud")]
+    Cloud(CloudId),
+}
+
+#[cfg(feature = "cloud")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CloudId {
+    Use,
+    Address,
+    Timeout,
+    Learn,
 }
 
 /// An option that is part of the rules.
@@ -99,6 +121,8 @@ pub enum Value<'a> {
 
 pub const DEFAULT_HASH_MB: u32 = 16;
 pub const DEFAULT_MOVE_OVERHEAD_MS: u32 = 10;
+#[cfg(feature = "cloud")]
+pub const DEFAULT_CLOUD_TIMEOUT_MS: u32 = 1000;
 pub const MAX_THREADS: u32 = 1024;
 
 const fn both(id: Id, uci: &'static str, ucci: &'static str, kind: Kind, help: &'static str) -> Declaration {
@@ -169,6 +193,28 @@ pub static OPTIONS: &[Declaration] = &[
         "Sets Draw Rule so that red wins drawn repetitions."),
     draw_switch(DrawRule::BlackWinsRepetitions, "DrawRepAsBlackWin", "drawrepasblackwin",
         "Sets Draw Rule so that black wins drawn repetitions."),
+    both(Id::Book(BookId::Use), "OwnBook", "usebook", Kind::Check(false),
+        "Plays a book's move when there is one. In UCCI, naming a book turns this on unless it has been set."),
+    both(Id::Book(BookId::Files), "BookFile", "bookfiles", Kind::Path,
+        "The books to ask, in order, with ; between them. Empty means the built-in one."),
+    ucci(Id::Book(BookId::Reload), "loadbook", Kind::Button,
+        "Opens the books again."),
+    both(Id::Book(BookId::Choice), "Book Choice", "bookchoice", Kind::Combo(|| vec!["weighted", "best"]),
+        "Whether to pick a book's move at random by its weight, or to take the heaviest."),
+    both(Id::Book(BookId::Seed), "Book Seed", "bookseed", spin(0, 0, i32::MAX as u32),
+        "Makes the weighted choice repeatable. With 0 it differs each time."),
+    #[cfg(feature = "cloud")]
+    both(Id::Book(BookId::Cloud(CloudId::Use)), "Cloud Book", "cloudbook", Kind::Check(false),
+        "Sends each position that no book knows to the cloud book, and plays its move."),
+    #[cfg(feature = "cloud")]
+    both(Id::Book(BookId::Cloud(CloudId::Address)), "Cloud Address", "cloudaddress", Kind::Path,
+        "The cloud book's URL. Empty means chessdb.cn."),
+    #[cfg(feature = "cloud")]
+    both(Id::Book(BookId::Cloud(CloudId::Timeout)), "Cloud Timeout", "cloudtimeout", spin(DEFAULT_CLOUD_TIMEOUT_MS, 1, 10_000),
+        "The most milliseconds that a question to the cloud book may take."),
+    #[cfg(feature = "cloud")]
+    both(Id::Book(BookId::Cloud(CloudId::Learn)), "Cloud Learn", "cloudlearn", Kind::Check(false),
+        "Lets the cloud book keep and study the positions that it is sent."),
     ucci(Id::Idle, "idle", Kind::Combo(|| vec!["none", "small", "medium", "large"]),
         "Rests the CPU for none, a quarter, half or three quarters of a search."),
     both(Id::DebugLogFile, "Debug Log File", "debuglogfile", Kind::Path,

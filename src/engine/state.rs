@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use super::books::{self, Books};
 use super::options::{self, Declaration, Id, Value};
 use super::tables::{self, TableChoice};
 use crate::board::Position;
@@ -56,6 +57,7 @@ impl Recipe {
 pub struct State {
     pub recipe: Recipe,
     pub tables: TableChoice,
+    pub books: Books,
     nets: NetPool,
     hash_megabytes: usize,
     threads: usize,
@@ -74,6 +76,7 @@ impl State {
         let hash_megabytes = options::DEFAULT_HASH_MB as usize;
         Ok(Self {
             tables: TableChoice::new(),
+            books: Books::default(),
             nets,
             hash_megabytes,
             threads: 1,
@@ -119,6 +122,7 @@ impl State {
                     self.learn_under(rules);
                 }
             }
+            (Id::Book(id), value) => self.books.set(id, value)?,
             (Id::Idle, Value::Combo(quarters, _)) => self.settings.idle_quarters = quarters as u32,
             _ => refuse!(InvalidOption, "{} is an option of a session, not of an engine", option.name()),
         }
@@ -181,7 +185,13 @@ impl State {
             settings: self.settings,
             started,
         };
-        Ok(search::search(&mut self.workers, &job, reporter))
+        let mut notes = Vec::new();
+        let from_book = self.books.consult(&job, &mut notes);
+        let for_book = from_book
+            .map(|mv| limits.clone().only_moves([mv]).depth(books::CHECK_DEPTH.min(limits.last_depth())));
+        let job = Job { limits: for_book.as_ref().unwrap_or(limits), ..job };
+        let result = search::search(&mut self.workers, &job, reporter);
+        Ok(SearchResult { is_from_book: from_book.is_some(), notes, ..result })
     }
 
     /// The table holds static values, so it cannot outlive the evaluation that gave them.
@@ -205,6 +215,11 @@ fn backend(name: &str) -> Result<Backend> {
             )
         }
     }
+}
+
+/// The paths of an option that lists several.
+pub fn listed(paths: &str) -> impl Iterator<Item = &str> {
+    paths.split(';').map(|path| path.trim().trim_matches('"')).filter(|path| !path.is_empty())
 }
 
 /// The path as given, unless only the program's own folder holds such a file.

@@ -1,6 +1,7 @@
 //! An engine's endgame tables.
 
 use super::Engine;
+use super::state::{listed, locate};
 use crate::error::{Error, Result};
 use crate::tables::Tables;
 
@@ -35,8 +36,7 @@ impl TableChoice {
 
 /// The tables of the folders that an option's value lists.
 pub fn open(paths: &str) -> Result<Option<Tables>> {
-    let folders = paths.split(';').map(|path| path.trim().trim_matches('"')).filter(|path| !path.is_empty());
-    let folders: Vec<_> = folders.map(super::state::locate).collect();
+    let folders: Vec<_> = listed(paths).map(locate).collect();
     (!folders.is_empty()).then(|| Tables::open(folders)).transpose()
 }
 

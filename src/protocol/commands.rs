@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::output::{Output, ucci_score};
 use super::{Dialect, Event, Input, go, parse};
 use crate::board::Move;
-use crate::engine::options::{self, Id, Value};
+use crate::engine::options::{self, BookId, Id, Value};
 use crate::engine::{Engine, State};
 use crate::error::{Error, Result, quoted, refuse};
 use crate::rules::{Game, can_move};
@@ -56,6 +56,7 @@ pub struct Interpreter {
     banned: Vec<Move>,
     ucci_time_unit: Duration,
     debug: bool,
+    has_book_switch: bool,
 }
 
 impl Interpreter {
@@ -70,6 +71,7 @@ impl Interpreter {
             banned: Vec::new(),
             ucci_time_unit: Duration::from_secs(1),
             debug: false,
+            has_book_switch: false,
         }
     }
 
@@ -130,6 +132,7 @@ impl Interpreter {
                 Score::Centipawns(centipawns) => centipawns < PLAY_ON_CENTIPAWNS,
                 Score::Mate(moves) => moves <= 0,
             });
+            result.notes.iter().for_each(|note| self.output.message(note));
             self.output.answer(&result, (draw_offered || offered_since) && is_content);
         }
     }
@@ -177,6 +180,14 @@ impl Interpreter {
             _ => self.engine.with_state(|state| state.set(option, value))??,
         }
         self.name_bad_tables();
+        self.has_book_switch |= option.id == Id::Book(BookId::Use);
+        // UCCI hosts take it for granted that a book they name is used.
+        if let (Id::Book(BookId::Files), Value::Path(paths), true) =
+            (option.id, value, is_ucci && !self.has_book_switch)
+        {
+            self.engine
+                .with_state(|state| state.books.set(BookId::Use, Value::Check(!paths.is_empty())))??;
+        }
         Ok(())
     }
 

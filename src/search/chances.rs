@@ -3,9 +3,9 @@
 use super::Score;
 
 /// The lead, in centipawns, that wins half of its games.
-const EVEN_ODDS_LEAD: f64 = 120.0;
+const EVEN_ODDS_LEAD: f64 = 195.0;
 /// The centipawns that multiply the odds of a win by e.
-const SPREAD: f64 = 170.0;
+const SPREAD: f64 = 105.0;
 
 /// The chances of each result for the side to move, in thousandths. They add up to 1,000.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

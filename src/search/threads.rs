@@ -140,5 +140,5 @@ pub fn search(workers: &mut [Worker], job: &Job<'_>, reporter: Reporter<'_>) -> 
     });
     job.signals.wait(|| !job.limits.infinite && (!job.limits.ponder || job.signals.is_ponder_hit()));
     let (nodes, table_hits) = (job.signals.nodes.load(Relaxed), job.signals.table_hits.load(Relaxed));
-    SearchResult { lines, nodes, elapsed: job.started.elapsed(), table_hits }
+    SearchResult { lines, nodes, elapsed: job.started.elapsed(), table_hits, ..SearchResult::default() }
 }

@@ -171,7 +171,7 @@ fn the_games_own_rules_decide_which_moves_lose() {
 
 #[test]
 fn the_built_in_book_leads_out_of_the_opening() {
-    let book = Book::builtin().unwrap();
+    let book = Book::built_in().unwrap();
     book.verify().unwrap();
     let play = |seed| {
         let mut game = Game::default();

@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use chuhe::{CloudAction, CloudClient, CloudReply, CloudRequest, ErrorKind, Position};
 
+use crate::support::Chat;
+
 const PATIENCE: Duration = Duration::from_secs(60);
 
 struct Server {
@@ -140,4 +142,58 @@ fn the_program_prints_the_reply() {
     assert_eq!(printed.unwrap(), "score 5 depth 2\nh2e2 C2.5\nh9g7 H8+7\n");
     assert!(server.requests.recv().unwrap().contains("learn=1"));
     assert!(run(&saying("500 Oops", ""), &["startpos"]).unwrap_err().contains("status 500"));
+}
+
+/// The address is set before the option goes on, so the default one is never asked.
+fn chat_with(server: &Server) -> Chat {
+    let chat = Chat::new();
+    let options = format!(
+        "setoption name Cloud Address value {}\nsetoption name Cloud Timeout value 10000",
+        server.address
+    );
+    assert_eq!(chat.said(&options), [""; 0]);
+    chat.ask("go depth 1", "bestmove");
+    assert!(server.requests.try_recv().is_err(), "the cloud book is off by default");
+    assert_eq!(chat.said("setoption name Cloud Book value true"), [""; 0]);
+    chat
+}
+
+#[test]
+fn the_engine_plays_the_cloud_books_move_unless_it_is_banned_or_a_book_has_one() {
+    let server = saying("200 OK", "move:a0a1");
+    let chat = chat_with(&server);
+    assert!(chat.ask("go depth 9", "bestmove a0a1").contains(&"info string cloud book move a0a1".into()));
+    assert!(server.requests.recv().unwrap().contains("learn=0"));
+    let banned = chat.answer("setoption name Cloud Learn value true\nbanmoves a0a1\ngo depth 2", "bestmove");
+    assert!(!banned.contains("a0a1") && server.requests.recv().unwrap().contains("ban=move%3Aa0a1&learn=1"));
+    chat.ask(
+        "setoption name OwnBook value true\nposition startpos moves h2e2\ngo depth 2",
+        "info string book move",
+    );
+    assert!(server.requests.try_recv().is_err());
+}
+
+#[test]
+fn the_engine_searches_when_the_server_is_wrong_or_slow() {
+    let assert_searched = |lines: Vec<String>, cause: &str| {
+        assert!(lines[lines.len() - 2].contains(cause) && lines[0].starts_with("info depth 1"), "{lines:#?}");
+    };
+    assert_searched(
+        chat_with(&saying("200 OK", "move:a0a5")).ask("go depth 2", "bestmove"),
+        "a0a5 is illegal",
+    );
+    for go in ["go movetime 100", "go wtime 1000 btime 1000", "go depth 100"] {
+        // The server is silent until the engine has answered.
+        let (release, released) = channel::<()>();
+        let server = serve(move |_| released.recv().map_err(std::io::Error::other));
+        let chat = chat_with(&server);
+        chat.session.send(go).unwrap();
+        server.requests.recv_timeout(PATIENCE).unwrap();
+        assert_searched(
+            chat.ask(if go.contains("depth") { "stop" } else { "" }, "bestmove"),
+            "had not answered",
+        );
+        assert_searched(chat.ask("go depth 1", "bestmove"), "yet to answer");
+        drop(release);
+    }
 }

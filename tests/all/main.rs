@@ -2,6 +2,7 @@
 
 mod backends;
 mod bad_records;
+mod book_play;
 mod books;
 mod cloud;
 #[cfg(feature = "cloud")]

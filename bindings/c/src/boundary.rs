@@ -110,6 +110,28 @@ pub unsafe fn bytes<'a>(start: *const c_void, length: usize, name: &str) -> Resu
     Ok(unsafe { std::slice::from_raw_parts(non_null(start, name)?.as_ptr().cast(), length) })
 }
 
+/// A copy of [`bytes`], which may be too many for the memory left.
+///
+/// # Safety
+/// As [`bytes`].
+pub unsafe fn copied(start: *const c_void, length: usize, name: &str) -> Result<Vec<u8>> {
+    // SAFETY: as the caller promises.
+    let (bytes, mut copy) = (unsafe { bytes(start, length, name) }?, Vec::new());
+    copy.try_reserve_exact(length)
+        .map_err(|_| Failure::new(CHUHE_OUT_OF_RESOURCES, format!("cannot allocate a copy of {name}")))?;
+    copy.extend_from_slice(bytes);
+    Ok(copy)
+}
+
+/// Reads a struct that never grows.
+///
+/// # Safety
+/// `pointer` is null, or points to a valid `T`.
+pub unsafe fn read<T: Copy>(pointer: *const T, name: &str) -> Result<T> {
+    // SAFETY: as the caller promises.
+    Ok(unsafe { non_null(pointer, name)?.read() })
+}
+
 /// As much of `text` as fits with a NUL, cut between characters.
 pub fn chars<const N: usize>(text: &str) -> [c_char; N] {
     let kept = &text.as_bytes()[..text.floor_char_boundary(N - 1)];

@@ -9,7 +9,6 @@ use crate::boundary::{
 use crate::status::{Failure, Result, chuhe_error, chuhe_status};
 
 /// No position has more legal moves than this.
-#[expect(dead_code, reason = "only hosts name it")]
 pub const CHUHE_MAX_MOVES: usize = 128;
 /// No FEN that Chuhe writes needs a larger buffer than this.
 #[expect(dead_code, reason = "only hosts name it")]
@@ -32,6 +31,20 @@ impl From<Move> for chuhe_move {
     fn from(mv: Move) -> Self {
         Self { from: square_number(mv.from()), to: square_number(mv.to()), text: chars(&mv.to_string()) }
     }
+}
+
+impl TryFrom<chuhe_move> for Move {
+    type Error = Failure;
+
+    fn try_from(mv: chuhe_move) -> Result<Self> {
+        let off_board = || Failure::new(chuhe_status::CHUHE_INVALID_MOVE, "a move's square is past 89");
+        let (from, to) = numbered_square(mv.from).zip(numbered_square(mv.to)).ok_or_else(off_board)?;
+        Ok(Self::new(from, to))
+    }
+}
+
+fn numbered_square(number: u8) -> Option<Square> {
+    Square::new(number % 9, number / 9)
 }
 
 pub fn square_number(square: Square) -> u8 {
@@ -267,7 +280,7 @@ pub unsafe extern "C" fn chuhe_game_board(
     error: *mut chuhe_error,
 ) -> chuhe_status {
     let describe = |game: &mut Game| {
-        let (position, squares) = (game.position(), (0..90).filter_map(|at| Square::new(at % 9, at / 9)));
+        let (position, squares) = (game.position(), (0..90).filter_map(numbered_square));
         let letters: String =
             squares.map(|square| position.piece_at(square).map_or('.', piece_letter)).collect();
         let side_to_move = Some(position.side_to_move()).into();

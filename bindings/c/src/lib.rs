@@ -3,13 +3,19 @@
 //! Every `unsafe` block outside `boundary` rests on the rules at the top of that header.
 #![allow(unsafe_code, non_camel_case_types)]
 
+mod book;
+mod book_builder;
 mod boundary;
+mod cloud;
 mod engine;
 mod game;
 mod limits;
 mod logging;
 mod net;
+mod notation;
 mod options;
+mod record;
+mod record_reader;
 mod referee;
 mod report;
 mod search;

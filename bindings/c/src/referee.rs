@@ -8,7 +8,7 @@ use crate::boundary::{Out, attempt, create, fill, free, growable, hold, optional
 use crate::game::{
     chuhe_color, chuhe_game, chuhe_move, chuhe_outcome, chuhe_reason, piece_letter, square_number, with_game,
 };
-use crate::status::{Failure, Result, chuhe_error, chuhe_status};
+use crate::status::{Result, chuhe_error, chuhe_status, nth};
 
 /// The rules of a game. Left at zero, it is AsianRule with a move limit of 120 plies.
 #[repr(C)]
@@ -262,11 +262,7 @@ pub unsafe extern "C" fn chuhe_verdict_move(
     unsafe {
         attempt(error, || {
             let verdict = hold(verdict, "verdict")?;
-            let kept = verdict.cycle.get(index as usize).ok_or_else(|| {
-                let message = format!("there is no move {index}: the cycle has {}", verdict.cycle.len());
-                Failure::new(chuhe_status::CHUHE_INVALID_ARGUMENT, message)
-            })?;
-            Out::sized(judged, "judged")?.put(kept.into())
+            Out::sized(judged, "judged")?.put(nth(&verdict.cycle, index as usize, "move")?.into())
         })
     }
 }

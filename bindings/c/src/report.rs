@@ -117,8 +117,10 @@ pub struct chuhe_result {
     pub selective_depth: u32,
     /// Positions that endgame tables answered for.
     pub table_hits: u64,
+    /// Whether a book chose the move. Its line then comes from a very short search.
+    pub is_from_book: bool,
 }
-growable!(chuhe_result, selective_depth);
+growable!(chuhe_result, is_from_book);
 
 impl From<&SearchResult> for chuhe_result {
     fn from(result: &SearchResult) -> Self {
@@ -133,6 +135,7 @@ impl From<&SearchResult> for chuhe_result {
             depth: result.lines.first().map_or(0, |line| line.depth),
             selective_depth: result.lines.first().map_or(0, |line| line.selective_depth),
             table_hits: result.table_hits,
+            is_from_book: result.is_from_book,
         }
     }
 }

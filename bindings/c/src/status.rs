@@ -45,9 +45,15 @@ pub enum chuhe_status {
     CHUHE_INVALID_TABLE = 16,
     /// Your callback stopped the work.
     CHUHE_STOPPED = 17,
+    /// A game record is malformed or cut short.
+    CHUHE_INVALID_RECORD = 18,
+    /// A book is cut short, damaged or of an unknown format.
+    CHUHE_INVALID_BOOK = 19,
+    /// The cloud book's reply makes no sense.
+    CHUHE_CLOUD_FAILED = 20,
 }
 
-const TEXTS: [(chuhe_status, &CStr); 18] = [
+const TEXTS: &[(chuhe_status, &CStr)] = &[
     (CHUHE_OK, c"success"),
     (CHUHE_NULL_POINTER, c"a pointer is null"),
     (CHUHE_INVALID_COMMAND, c"the line was not taken"),
@@ -66,6 +72,9 @@ const TEXTS: [(chuhe_status, &CStr); 18] = [
     (CHUHE_CLOSED, c"the engine has been freed"),
     (CHUHE_INVALID_TABLE, c"the endgame table is missing, damaged or misnamed"),
     (CHUHE_STOPPED, c"the work was stopped"),
+    (CHUHE_INVALID_RECORD, c"the record is malformed"),
+    (CHUHE_INVALID_BOOK, c"the book is damaged or not supported"),
+    (CHUHE_CLOUD_FAILED, c"the cloud book's reply makes no sense"),
 ];
 
 /// The status of a call, and its cause. It is yours, so calls on other threads cannot overwrite it.
@@ -106,6 +115,9 @@ impl From<Error> for Failure {
             ErrorKind::Closed => CHUHE_CLOSED,
             ErrorKind::InvalidTable => CHUHE_INVALID_TABLE,
             ErrorKind::Stopped => CHUHE_STOPPED,
+            ErrorKind::InvalidRecord => CHUHE_INVALID_RECORD,
+            ErrorKind::InvalidBook => CHUHE_INVALID_BOOK,
+            ErrorKind::CloudFailed => CHUHE_CLOUD_FAILED,
             _ => CHUHE_INTERNAL,
         };
         Self::new(status, error.to_string())

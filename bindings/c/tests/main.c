@@ -9,6 +9,8 @@
     USUAL(callbacks)           \
     USUAL(session)             \
     USUAL(tables)              \
+    USUAL(records)             \
+    USUAL(books)               \
     BY_NAME(memory)            \
     BY_NAME(rounds)
 

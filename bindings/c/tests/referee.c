@@ -36,7 +36,7 @@ static void a_verdict_says_why_and_outlives_its_game(void) {
     CHECK(judged.chases[0].victim == 'c' && judged.chases[0].victim_square == 63);
     OK(chuhe_verdict_move(verdict, 7, &judged, NULL));
     CHECK(judged.conduct == CHUHE_IDLE && judged.chase_count == 0 && strstr(judged.chinese, "闲着"));
-    REFUSED(chuhe_verdict_move(verdict, 8, &judged, &error), CHUHE_INVALID_ARGUMENT, "the cycle has 8");
+    REFUSED(chuhe_verdict_move(verdict, 8, &judged, &error), CHUHE_INVALID_ARGUMENT, "no move 8: there are 8");
     REFUSED(chuhe_verdict_finding(NULL, &finding, &error), CHUHE_NULL_POINTER, "verdict");
     chuhe_verdict_free(verdict);
 }

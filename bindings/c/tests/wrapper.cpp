@@ -53,6 +53,7 @@ void engines_search() {
     engine.set_net(chuhe::Net());
     CHECK(engine.evaluate(game) > 0 && !engine.backend().empty() && chuhe::options().size() > 5);
     CHECK(std::string(engine.search(game, chuhe::Limits().depth(1).only_moves("b8b7")).best_move.text) == "b8b7");
+    CHECK(engine.search(game, chuhe::Limits().depth(1).only_moves("b8b7").banned_moves("b8b7")).line_count == 0);
     game.play(engine.search(game, chuhe::Limits().clock_ms(0)).best_move);
     CHECK(game.outcome().winner == CHUHE_RED);
 

@@ -113,6 +113,7 @@ public final class JniTest {
     refused(Kind.INVALID_MOVE, "", () -> game.play(String.valueOf(Character.MIN_SURROGATE)));
     refused(Kind.INVALID_OPTION, "楚河🐘", () -> engine.setOption("楚河🐘", "1"));
     refused(Kind.INVALID_NET, "not a net", () -> Net.fromBytes(new byte[99]));
+    refused(Kind.INVALID_BOOK, "LICENSE", () -> engine.setOption("BookFile", "LICENSE-MIT"));
     refused(Kind.IO, "missing", () -> Net.fromFile("missing"));
     refused(Kind.OUT_OF_RESOURCES, "hash", () -> engine.setOption("Hash", "33554432"));
     check(thrownBy(() -> game.play(null)) instanceof NullPointerException);

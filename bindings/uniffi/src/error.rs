@@ -15,6 +15,12 @@ pub enum ChuheError {
     InvalidOption(String),
     /// A net is cut short, damaged or of an unsupported format.
     InvalidNet(String),
+    /// A game record is malformed or cut short.
+    InvalidRecord(String),
+    /// A book is cut short, damaged or of an unknown format.
+    InvalidBook(String),
+    /// The cloud book's reply makes no sense.
+    CloudFailed(String),
     /// A session's line was not taken.
     InvalidCommand(String),
     /// An argument is out of range.
@@ -45,6 +51,9 @@ impl fmt::Display for ChuheError {
         | Self::InvalidMove(message)
         | Self::InvalidOption(message)
         | Self::InvalidNet(message)
+        | Self::InvalidRecord(message)
+        | Self::InvalidBook(message)
+        | Self::CloudFailed(message)
         | Self::InvalidCommand(message)
         | Self::InvalidArgument(message)
         | Self::TooLarge(message)
@@ -68,6 +77,9 @@ impl From<chuhe::Error> for ChuheError {
             ErrorKind::InvalidOption => Self::InvalidOption,
             ErrorKind::InvalidNet => Self::InvalidNet,
             ErrorKind::InvalidCommand => Self::InvalidCommand,
+            ErrorKind::InvalidRecord => Self::InvalidRecord,
+            ErrorKind::InvalidBook => Self::InvalidBook,
+            ErrorKind::CloudFailed => Self::CloudFailed,
             ErrorKind::TooLarge => Self::TooLarge,
             ErrorKind::Io => Self::Io,
             ErrorKind::OutOfResources => Self::OutOfResources,

@@ -2,13 +2,17 @@
 //!
 //! Numbers are signed throughout, since Kotlin's unsigned types are awkward and Java cannot call them.
 
+pub mod book;
+pub mod cloud;
 pub mod engine;
 pub mod error;
 pub mod game;
 pub mod limits;
 pub mod logging;
 pub mod net;
+pub mod notation;
 pub mod options;
+pub mod record;
 pub mod referee;
 pub mod report;
 pub mod search;

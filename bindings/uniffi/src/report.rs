@@ -76,7 +76,6 @@ pub struct SearchProgress {
     /// How much of the hash table the search has filled, in thousandths.
     hash_permille: i32,
     /// Positions that endgame tables have answered for so far.
-    #[uniffi(default = 0)]
     table_hits: i64,
 }
 
@@ -105,8 +104,9 @@ pub struct SearchResult {
     /// Microseconds from the request to the result.
     elapsed_us: i64,
     /// Positions that endgame tables answered for.
-    #[uniffi(default = 0)]
     table_hits: i64,
+    /// Whether a book chose the move. Its line then comes from a very short search.
+    is_from_book: bool,
 }
 
 impl From<chuhe::SearchResult> for SearchResult {
@@ -118,6 +118,7 @@ impl From<chuhe::SearchResult> for SearchResult {
             nodes: result.nodes.cast_signed(),
             elapsed_us: result.elapsed.as_micros() as i64,
             table_hits: result.table_hits.cast_signed(),
+            is_from_book: result.is_from_book,
         }
     }
 }

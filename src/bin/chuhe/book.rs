@@ -123,7 +123,7 @@ fn show(args: &ShowArgs) -> Outcome {
 }
 
 fn open(path: &Path) -> Fallible<Book> {
-    Ok(if path.as_os_str() == "builtin" { Book::builtin() } else { Book::from_file(path) }?)
+    Ok(if path.as_os_str() == "builtin" { Book::built_in() } else { Book::from_file(path) }?)
 }
 
 /// With the output's name forgotten, `book build *.pgn` would put the book in place of the last record.

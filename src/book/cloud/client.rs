@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use ureq::http::Uri;
+use ureq::tls::TlsConfig;
 
 use super::{CloudReply, CloudRequest};
 use crate::error::{Result, quoted, refuse};
@@ -56,7 +57,13 @@ impl CloudClient {
         };
         let is_local = host == "localhost"
             || host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok_and(|ip| ip.is_loopback());
+        #[allow(
+            deprecated,
+            reason = "ring lacks post-quantum key exchange, which public positions can do without"
+        )]
+        let crypto = rustls::crypto::ring::default_provider().into();
         let config = ureq::Agent::config_builder()
+            .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(crypto).build())
             .proxy(ureq::Proxy::try_from_env().filter(|_| !is_local))
             .user_agent(concat!("chuhe/", env!("CARGO_PKG_VERSION")))
             .http_status_as_error(false)

@@ -14,6 +14,10 @@ public final class ChuheException extends RuntimeException {
     INVALID_OPTION,
     /** A net is cut short, damaged or of an unsupported format. */
     INVALID_NET,
+    /** A book is cut short, damaged or of an unknown format. */
+    INVALID_BOOK,
+    /** An endgame table is missing or damaged. */
+    INVALID_TABLE,
     /** A session's line was not taken. */
     INVALID_COMMAND,
     /** An input is past a stated limit. */

@@ -1,0 +1,53 @@
+//! Single moves in any notation.
+
+use std::ffi::c_char;
+
+use crate::boundary::{Out, attempt, fill_text, text};
+use crate::game::{chuhe_game, chuhe_move, with_game};
+use crate::status::{chuhe_error, chuhe_status};
+
+/// Reads a move of the game's position, in coordinates, ICCS, WXF or Chinese, into your `parsed`. It is not
+/// played. Any thread.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn chuhe_game_parse_move(
+    game: *const chuhe_game,
+    any_text: *const c_char,
+    parsed: *mut chuhe_move,
+    error: *mut chuhe_error,
+) -> chuhe_status {
+    // SAFETY: the header's rules.
+    unsafe {
+        attempt(error, || {
+            let any_text = text(any_text, "any_text")?;
+            Out::new(parsed, "parsed")?
+                .put(with_game(game, |game| game.position().parse_move(any_text))??.into())
+        })
+    }
+}
+
+/// Writes a legal move of the game's position into your buffer, as `chuhe_game_fen` does. `notation` is
+/// "coordinates", "iccs", "wxf", "chinese" or "traditional". 32 bytes are enough. Any thread.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn chuhe_game_format_move(
+    game: *const chuhe_game,
+    move_text: *const c_char,
+    notation: *const c_char,
+    buffer: *mut c_char,
+    capacity: usize,
+    needed: *mut usize,
+    error: *mut chuhe_error,
+) -> chuhe_status {
+    // SAFETY: the header's rules.
+    unsafe {
+        attempt(error, || {
+            let (mv, notation) =
+                (text(move_text, "move_text")?.parse()?, text(notation, "notation")?.parse()?);
+            fill_text(
+                &with_game(game, |game| game.position().format_move(mv, notation))??,
+                buffer,
+                capacity,
+                needed,
+            )
+        })
+    }
+}

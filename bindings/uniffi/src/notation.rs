@@ -1,0 +1,42 @@
+use crate::error::ChuheError;
+use crate::game::Game;
+
+/// A way to write moves. Later versions may add cases.
+#[derive(uniffi::Enum)]
+pub enum Notation {
+    /// h2e2
+    Coordinates,
+    /// H2-E2
+    Iccs,
+    /// C2.5
+    Wxf,
+    /// In simplified characters.
+    Chinese,
+    /// In traditional characters.
+    Traditional,
+}
+
+impl From<Notation> for chuhe::Notation {
+    fn from(notation: Notation) -> Self {
+        match notation {
+            Notation::Coordinates => Self::Coordinates,
+            Notation::Iccs => Self::Iccs,
+            Notation::Wxf => Self::Wxf,
+            Notation::Chinese => Self::Chinese,
+            Notation::Traditional => Self::Traditional,
+        }
+    }
+}
+
+#[uniffi::export]
+impl Game {
+    /// Reads a move of the position now, in any notation, and returns its coordinates. It is not played.
+    fn parse_move(&self, text: String) -> Result<String, ChuheError> {
+        Ok(self.0.lock().position().parse_move(&text)?.to_string())
+    }
+
+    /// Writes a legal move of the position now.
+    fn format_move(&self, r#move: String, notation: Notation) -> Result<String, ChuheError> {
+        Ok(self.0.lock().position().format_move(r#move.parse()?, notation.into())?)
+    }
+}

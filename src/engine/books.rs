@@ -1,0 +1,103 @@
+//! Playing from books: the options, and the look-up before a search.
+
+use std::hash::{BuildHasher, RandomState};
+
+#[cfg(feature = "cloud")]
+use super::cloud::Cloud;
+use super::options::{BookId, Value};
+use super::state::{listed, locate};
+use crate::board::Move;
+use crate::book::{Book, BookChoice};
+use crate::error::{Result, refuse};
+use crate::rules::Game;
+use crate::search::Job;
+
+const MAX_FILES: usize = 16;
+
+/// A book's move is searched this deep, for a score and a reply to ponder on.
+pub const CHECK_DEPTH: u32 = 4;
+
+#[derive(Default)]
+pub struct Books {
+    is_on: bool,
+    /// As the option gave them, for a reload.
+    paths: String,
+    /// With none, the built-in book serves.
+    open: Vec<Book>,
+    prefers_best: bool,
+    seed: u32,
+    #[cfg(feature = "cloud")]
+    cloud: Cloud,
+}
+
+impl Books {
+    pub fn set(&mut self, id: BookId, value: Value<'_>) -> Result<()> {
+        match (id, value) {
+            (BookId::Use, Value::Check(on)) => self.is_on = on,
+            (BookId::Files, Value::Path(paths)) => (self.open, self.paths) = (open(paths)?, paths.into()),
+            (BookId::Reload, _) if !self.paths.is_empty() => self.open = open(&self.paths)?,
+            (BookId::Choice, Value::Combo(_, name)) => self.prefers_best = name == "best",
+            (BookId::Seed, Value::Spin(seed)) => self.seed = seed,
+            #[cfg(feature = "cloud")]
+            (BookId::Cloud(id), value) => self.cloud.set(id, value)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub fn play_from(&mut self, book: Book) {
+        (self.is_on, self.paths, self.open) = (true, String::new(), vec![book]);
+    }
+
+    /// The move to play instead of searching. A book that fails is passed over, with a note.
+    pub fn consult(&mut self, job: &Job<'_>, notes: &mut Vec<String>) -> Option<Move> {
+        let is_analysis = job.limits.infinite || job.limits.mate.is_some() || job.settings.multi_pv > 1;
+        if is_analysis || !self.has_source() {
+            return None;
+        }
+        let mut game = job.game.clone();
+        game.set_rules(game.rules_or(job.settings.rules));
+        let (allowed, banned): (Vec<_>, Vec<_>) =
+            game.position().legal_moves().into_iter().partition(|&mv| job.limits.allows(mv));
+        let mut heed = |source: &str, answer: Result<Option<Move>>| {
+            let note = match &answer {
+                Ok(mv) => mv.map(|mv| format!("{source} move {mv}")),
+                Err(error) => Some(format!("the {source} is passed over: {error}")),
+            };
+            notes.extend(note.inspect(|note| log::info!("{note}")));
+            answer.ok().flatten()
+        };
+        allowed.first()?;
+        let mv = self.own_moves(&game, &banned).find_map(|answer| heed("book", answer));
+        #[cfg(feature = "cloud")]
+        let mv = mv.or_else(|| heed("cloud book", self.cloud.consult(job, &game, &banned)));
+        mv
+    }
+
+    fn has_source(&self) -> bool {
+        #[cfg(feature = "cloud")]
+        if self.cloud.is_on {
+            return true;
+        }
+        self.is_on
+    }
+
+    /// Each book's choice, in order.
+    fn own_moves(&self, game: &Game, banned: &[Move]) -> impl Iterator<Item = Result<Option<Move>>> {
+        let seed = if self.seed == 0 { RandomState::new().hash_one(0) } else { self.seed.into() };
+        let choice = if self.prefers_best { BookChoice::Best } else { BookChoice::Weighted { seed } };
+        let books = self.open.iter().cloned().map(Ok).chain(self.open.is_empty().then(Book::built_in));
+        books
+            .filter(|_| self.is_on)
+            .map(move |book| Ok(book?.choose(game, banned, choice)?.map(|entry| entry.mv)))
+    }
+}
+
+fn open(paths: &str) -> Result<Vec<Book>> {
+    if listed(paths).count() > MAX_FILES {
+        refuse!(TooLarge, "an engine has a limit of {MAX_FILES} books");
+    }
+    listed(paths)
+        .map(|path| if path == "builtin" { Book::built_in() } else { Book::from_file(locate(path)) })
+        .collect()
+}
