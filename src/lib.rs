@@ -85,5 +85,9 @@ pub use tables::{
 #[doc = include_str!("../docs/library.md")]
 struct Guide;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/tables.md")]
+struct TablesGuide;
+
 /// The library's version, such as `0.1.0`.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
