@@ -25,7 +25,7 @@ pub struct Args {
     #[arg(long)]
     library: Vec<PathBuf>,
     /// Searches through each binding
-    #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u64).range(2..))]
+    #[arg(long, default_value_t = 200, value_parser = clap::value_parser!(u64).range(2..))]
     rounds: u64,
 }
 
