@@ -12,6 +12,7 @@ use crate::stats::mean_and_margin;
 
 /// The drivers in `tools/embedding` search this many too.
 const NODES: u64 = 200_000;
+const SEARCHES_A_ROUND: u64 = 5;
 const IDLE_ENGINES: usize = 16;
 
 #[derive(clap::Args)]
@@ -24,8 +25,8 @@ pub struct Args {
     /// A library whose size to report
     #[arg(long)]
     library: Vec<PathBuf>,
-    /// Searches through each binding
-    #[arg(long, default_value_t = 200, value_parser = clap::value_parser!(u64).range(2..))]
+    /// Each round starts every program afresh, and times five searches
+    #[arg(long, default_value_t = 40, value_parser = clap::value_parser!(u64).range(2..))]
     rounds: u64,
 }
 
@@ -94,38 +95,13 @@ fn idle_engines() -> Result<()> {
     Ok(())
 }
 
-/// Every process searches the same positions, in a shuffled order, and is timed from outside.
+/// A process can stay a few percent faster or slower than its twin for its whole life. So each round starts
+/// them all afresh, in a shuffled order, and the error bars count rounds.
 fn bindings(args: &Args) -> Result<()> {
-    let start = |path: &PathBuf| Process::start(path);
-    let mut processes =
-        [&args.engine].into_iter().chain(&args.drivers).map(start).collect::<Result<Vec<_>>>()?;
-    let (mut ratios, mut rng) = (vec![Vec::new(); args.drivers.len()], fastrand::Rng::with_seed(0));
-    const WARM_UP: u64 = 3;
-    for round in 0..WARM_UP + args.rounds {
-        let (position, mut order) = (Openings::Random.pick(0, round), Vec::from_iter(0..processes.len()));
-        let mut readings = vec![(0.0, String::new()); processes.len()];
-        rng.shuffle(&mut order);
-        for index in order {
-            let (started, is_program) = (Instant::now(), index == 0);
-            let line = if is_program {
-                format!("position fen {position}\ngo nodes {NODES}")
-            } else {
-                position.to_string()
-            };
-            processes[index].send(&line)?;
-            let answer = processes[index].read_until(&["bestmove"], PATIENCE)?.join(" ");
-            readings[index] =
-                (started.elapsed().as_secs_f64(), word_after(&answer, "bestmove").unwrap_or_default().into());
-        }
-        ensure!(
-            readings.iter().all(|reading| reading.1 == readings[0].1),
-            "the searches differ: {readings:?}"
-        );
-        for (ratios, reading) in ratios.iter_mut().zip(&readings[1..]).filter(|_| round >= WARM_UP) {
-            ratios.push((readings[0].0 / reading.0).ln());
-        }
-    }
-    for (driver, ratios) in args.drivers.iter().zip(ratios) {
+    let programs: Vec<_> = [&args.engine].into_iter().chain(&args.drivers).collect();
+    let rounds = (0..args.rounds).map(|round| time_round(&programs, round)).collect::<Result<Vec<_>>>()?;
+    for (index, driver) in (1..).zip(&args.drivers) {
+        let ratios: Vec<_> = rounds.iter().map(|seconds| (seconds[0] / seconds[index]).ln()).collect();
         let (mean, margin) = mean_and_margin(&ratios);
         println!(
             "| nodes a second through {}, against the program | {:.3} ± {margin:.3} |",
@@ -134,4 +110,30 @@ fn bindings(args: &Args) -> Result<()> {
         );
     }
     Ok(())
+}
+
+/// The seconds that each takes over the same searches, timed from outside. The first program speaks UCI.
+fn time_round(programs: &[&PathBuf], round: u64) -> Result<Vec<f64>> {
+    let (mut order, mut rng) = (Vec::from_iter(0..programs.len()), fastrand::Rng::with_seed(round));
+    rng.shuffle(&mut order);
+    let start = |index: usize| Ok((index, Process::start(programs[index])?));
+    let mut processes = order.into_iter().map(start).collect::<Result<Vec<_>>>()?;
+    let mut seconds = vec![0.0; programs.len()];
+    for search in 0..=SEARCHES_A_ROUND {
+        let (position, mut moves) = (Openings::Random.pick(round, search), Vec::new());
+        rng.shuffle(&mut processes);
+        for (index, process) in &mut processes {
+            let started = Instant::now();
+            process.send(&match index {
+                0 => format!("position fen {position}\ngo nodes {NODES}"),
+                _ => position.to_string(),
+            })?;
+            let answer = process.read_until(&["bestmove"], PATIENCE)?.join(" ");
+            // The first search waits for the process to start.
+            seconds[*index] += if search == 0 { 0.0 } else { started.elapsed().as_secs_f64() };
+            moves.push(word_after(&answer, "bestmove").map(str::to_owned));
+        }
+        ensure!(moves.iter().all(|mv| *mv == moves[0]), "the searches of {position} differ: {moves:?}");
+    }
+    Ok(seconds)
 }
