@@ -22,7 +22,7 @@ class _Owner:
                 owner.shutdown()
 
         atexit.register(shut_down)
-        weakref.finalize(self, atexit.unregister, shut_down).atexit = False
+        weakref.finalize(self, atexit.unregister, shut_down).atexit = False  # type: ignore[misc]
 
     def shutdown(self) -> None:
         raise NotImplementedError
@@ -60,7 +60,7 @@ class Engine(_native.Engine, _Owner):
 def _wait(search: _native.Search) -> None:
     try:
         search.result()
-    except _native.ChuheError:  # type: ignore[misc]
+    except _native.ChuheError:
         pass  # The caller asks again, and gets it.
 
 
