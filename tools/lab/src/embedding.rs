@@ -13,6 +13,8 @@ use crate::stats::mean_and_margin;
 /// The drivers in `tools/embedding` search this many too.
 const NODES: u64 = 200_000;
 const SEARCHES_A_ROUND: u64 = 5;
+/// The search reaches its greatest depth at once, so all that takes time is the binding.
+const BARE_KINGS: &str = "3k5/9/9/9/9/9/9/9/9/4K4 w";
 const IDLE_ENGINES: usize = 16;
 
 #[derive(clap::Args)]
@@ -26,7 +28,7 @@ pub struct Args {
     #[arg(long)]
     library: Vec<PathBuf>,
     /// Each round starts every program afresh, and times five searches
-    #[arg(long, default_value_t = 40, value_parser = clap::value_parser!(u64).range(2..))]
+    #[arg(long, default_value_t = 36, value_parser = clap::value_parser!(u64).range(2..))]
     rounds: u64,
 }
 
@@ -99,6 +101,14 @@ fn idle_engines() -> Result<()> {
 /// them all afresh, in a shuffled order, and the error bars count rounds.
 fn bindings(args: &Args) -> Result<()> {
     let programs: Vec<_> = [&args.engine].into_iter().chain(&args.drivers).collect();
+    for (index, program) in programs.iter().enumerate() {
+        let mut process = Process::start(program)?;
+        ask(&mut process, index == 0, BARE_KINGS)?;
+        print_times(&format!("120 reports and almost no search, through {}", name(program)), 50, || {
+            let started = Instant::now();
+            ask(&mut process, index == 0, BARE_KINGS).map(|_| started.elapsed())
+        })?;
+    }
     let rounds = (0..args.rounds).map(|round| time_round(&programs, round)).collect::<Result<Vec<_>>>()?;
     for (index, driver) in (1..).zip(&args.drivers) {
         let ratios: Vec<_> = rounds.iter().map(|seconds| (seconds[0] / seconds[index]).ln()).collect();
@@ -110,6 +120,11 @@ fn bindings(args: &Args) -> Result<()> {
         );
     }
     Ok(())
+}
+
+fn ask(process: &mut Process, speaks_uci: bool, fen: &str) -> Result<Option<String>> {
+    process.send(&if speaks_uci { format!("position fen {fen}\ngo nodes {NODES}") } else { fen.into() })?;
+    Ok(word_after(&process.read_until(&["bestmove"], PATIENCE)?.join(" "), "bestmove").map(str::to_owned))
 }
 
 /// The seconds that each takes over the same searches, timed from outside. The first program speaks UCI.
@@ -124,14 +139,9 @@ fn time_round(programs: &[&PathBuf], round: u64) -> Result<Vec<f64>> {
         rng.shuffle(&mut processes);
         for (index, process) in &mut processes {
             let started = Instant::now();
-            process.send(&match index {
-                0 => format!("position fen {position}\ngo nodes {NODES}"),
-                _ => position.to_string(),
-            })?;
-            let answer = process.read_until(&["bestmove"], PATIENCE)?.join(" ");
+            moves.push(ask(process, *index == 0, &position.to_string())?);
             // The first search waits for the process to start.
             seconds[*index] += if search == 0 { 0.0 } else { started.elapsed().as_secs_f64() };
-            moves.push(word_after(&answer, "bestmove").map(str::to_owned));
         }
         ensure!(moves.iter().all(|mv| *mv == moves[0]), "the searches of {position} differ: {moves:?}");
     }
