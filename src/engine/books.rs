@@ -56,7 +56,7 @@ impl Books {
             return None;
         }
         let mut game = job.game.clone();
-        game.set_rules(game.rules_or(job.settings.rules));
+        game.set_rules(job.rules());
         let (allowed, banned): (Vec<_>, Vec<_>) =
             game.position().legal_moves().into_iter().partition(|&mv| job.limits.allows(mv));
         let mut heed = |source: &str, answer: Result<Option<Move>>| {

@@ -22,7 +22,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         if position.occupied().len() > tables.most_pieces() {
             return None;
         }
-        let rules = self.job.game.rules_or(self.job.settings.rules);
+        let rules = self.job.rules();
         let wdl = tables.verdict_in_tree(position, rules, self.judge.plies_left(position))?;
         self.table_hits += 1;
         Some(signed(wdl, TABLE_WIN - ply as i32))
@@ -35,7 +35,7 @@ fn signed(wdl: Wdl, win: i32) -> i32 {
 
 /// The tables' ranking of the root moves.
 pub fn advice(job: &Job<'_>) -> Option<Advice> {
-    let rules = job.game.rules_or(job.settings.rules);
+    let rules = job.rules();
     let advice = job.tables?.advise(job.game, rules, |mv| job.limits.allows(mv))?;
     job.signals.table_hits.fetch_add(advice.moves.len() as u64, Relaxed);
     Some(advice)
@@ -60,7 +60,7 @@ pub fn shown(prospect: Prospect, may_claim_mate: bool) -> Option<Score> {
 
 /// Reports and returns the lines of advice that is final.
 pub fn answer(tables: &Tables, advice: &Advice, job: &Job<'_>, reporter: Reporter<'_>) -> Vec<Line> {
-    let (rules, table_hits) = (job.game.rules_or(job.settings.rules), job.signals.table_hits.load(Relaxed));
+    let (rules, table_hits) = (job.rules(), job.signals.table_hits.load(Relaxed));
     let known = advice.moves.iter().filter_map(|advised| Some((advised.mv, shown(advised.prospect, true)?)));
     let lines = (1..).zip(known.take(job.settings.multi_pv)).map(|(rank, (mv, score))| {
         let moves = tables.line(job.game.position(), mv, rules);

@@ -81,7 +81,7 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
             table: job.table,
             tables: job.tables,
             table_hits: 0,
-            judge: Judge::new(job.game.rules_or(job.settings.rules)),
+            judge: Judge::new(job.rules()),
             trail: job.game.trail().clone(),
             frames: [Frame { eval: None, slot: NO_SLOT, quiet_move: None, killer: None }; _],
             lines,

@@ -56,6 +56,13 @@ pub struct Job<'a> {
     pub started: Instant,
 }
 
+impl Job<'_> {
+    /// The rules in force: the game's own, or else those of the options.
+    pub fn rules(&self) -> Rules {
+        self.game.rules_or(self.settings.rules)
+    }
+}
+
 pub type Reporter<'a> = &'a mut dyn FnMut(&Progress);
 
 /// What one thread keeps from search to search.
