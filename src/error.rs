@@ -86,7 +86,7 @@ macro_rules! refuse {
 pub(crate) use refuse;
 
 /// A user's text made fit for a message: quoted, short and on one line.
-pub(crate) fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     const MAX_CHARS: usize = 200;
     let shown: String = text.chars().take(MAX_CHARS).map(|c| if c.is_control() { '?' } else { c }).collect();
     let ellipsis = if text.chars().nth(MAX_CHARS).is_some() { "..." } else { "" };

@@ -1,5 +1,7 @@
 //! What `tools/lab` needs from inside the crate. Nothing here carries a promise.
 
+pub mod variants;
+
 pub use crate::board::{Setup, slots};
 pub use crate::eval::Evaluator;
 pub use crate::eval::nnue::{Inputs, Nnue, OUTPUT_BUCKETS, own};

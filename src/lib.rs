@@ -42,7 +42,7 @@
 //! | `cli` (default) | the `chuhe` program, with `encodings`. An app can turn it off |
 //! | `encodings` | records in GB18030 and Big5, through `encoding_rs` |
 //! | `cloud` | an HTTP client for the cloud book, through `ureq` and rustls. It is not meant for phones |
-//! | `internals` | what the lab needs. It carries no promise |
+//! | `internals` | what the lab and the variants need. It carries no promise |
 #![warn(clippy::print_stdout, clippy::print_stderr, clippy::exit)]
 #![cfg_attr(not(feature = "internals"), warn(missing_docs))]
 

@@ -98,8 +98,8 @@ pub enum Kind {
     Button,
 }
 
-pub struct Declaration {
-    pub id: Id,
+pub struct Declaration<I = Id> {
+    pub id: I,
     /// What UCI lists it as, if it does. Either name works in either protocol.
     pub uci: Option<&'static str>,
     /// What UCCI lists it as, if it does.
@@ -228,7 +228,7 @@ pub static OPTIONS: &[Declaration] = &[
 ];
 
 /// Hosts differ in letter case, spaces and punctuation.
-fn same_name(a: &str, b: &str) -> bool {
+pub fn same_name(a: &str, b: &str) -> bool {
     let letters = |text| {
         str::bytes(text).filter(|byte| !b" \t-_.".contains(byte)).map(|byte| byte.to_ascii_lowercase())
     };
@@ -245,7 +245,7 @@ pub fn find(name: &str) -> Result<&'static Declaration> {
     }
 }
 
-impl Declaration {
+impl<I> Declaration<I> {
     pub fn name(&self) -> &'static str {
         self.uci.or(self.ucci).unwrap_or_default()
     }

@@ -237,7 +237,7 @@ impl Interpreter {
 }
 
 /// The rest of the line, if it is `go perft`.
-fn perft_depth(input: &Input) -> Option<&str> {
+pub fn perft_depth(input: &Input) -> Option<&str> {
     let (word, rest) = parse::first_word(input.arguments());
     word.eq_ignore_ascii_case("perft").then_some(rest)
 }

@@ -1,22 +1,23 @@
 //! The arguments of `go`. Both protocols' keywords are read under either.
 
+use std::str::FromStr;
 use std::time::Duration;
 
 use super::parse::{number, small_number};
 use crate::board::{Color, Move};
-use crate::error::{Result, quoted, refuse};
+use crate::error::{Error, Result, quoted, refuse};
 use crate::search::Limits;
 
-pub struct Go {
+pub struct Go<M = Move> {
     pub limits: Limits,
-    pub search_moves: Vec<Move>,
+    pub search_moves: Vec<M>,
     pub draw_offered: bool,
     /// The first word that was not understood.
     pub ignored: Option<String>,
 }
 
 /// `ucci_unit` is what UCCI's `time` and `increment` count in. All other times are milliseconds.
-pub fn parse(arguments: &str, mover: Color, ucci_unit: Duration) -> Result<Go> {
+pub fn parse<M: FromStr<Err = Error>>(arguments: &str, mover: Color, ucci_unit: Duration) -> Result<Go<M>> {
     let arguments = arguments.to_ascii_lowercase();
     let mut words = arguments.split_whitespace().peekable();
     let (mut limits, mut search_moves, mut draw_offered) = (Limits::new(), Vec::new(), false);

@@ -2,13 +2,13 @@
 //!
 //! One thread owns a session's whole state. The host's lines and the search's reports reach it as events.
 
-mod commands;
-mod go;
+pub mod commands;
+pub mod go;
 mod inspect;
-mod output;
-mod parse;
-mod scheduler;
-mod session;
+pub mod output;
+pub mod parse;
+pub mod scheduler;
+pub mod session;
 
 pub use session::{Host, Session};
 
@@ -16,19 +16,19 @@ use crate::error::Error;
 use crate::search::{Progress, SearchResult};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Dialect {
+pub enum Dialect {
     Uci,
     Ucci,
 }
 
 /// A line from the host.
-struct Input {
-    text: String,
+pub struct Input {
+    pub text: String,
     /// Why it cannot be carried out. Its first word still says what the host now waits for.
-    flaw: Option<Error>,
+    pub flaw: Option<Error>,
 }
 
-enum Event {
+pub enum Event {
     Input(Input),
     EndOfInput,
     Progress(Progress),

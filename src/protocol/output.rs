@@ -138,7 +138,7 @@ pub fn ucci_score(score: Score) -> i32 {
     }
 }
 
-fn option_line(option: &Declaration, dialect: Dialect) -> Option<String> {
+pub fn option_line(option: &Declaration, dialect: Dialect) -> Option<String> {
     let mut line = match dialect {
         Dialect::Uci => format!("option name {} type ", option.uci?),
         Dialect::Ucci => format!("option {} type ", option.ucci?),

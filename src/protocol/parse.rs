@@ -44,22 +44,35 @@ impl Input {
 
 /// Reads `startpos` or `fen …`, and then any `moves …`.
 pub fn game(arguments: &str) -> Result<Game> {
+    let (fen, moves) = start_and_moves(arguments)?;
+    let mut game = match fen {
+        Some(fen) => Game::new(fen.parse()?),
+        None => Game::default(),
+    };
+    play_each(moves, |word| game.play(word.parse()?))?;
+    Ok(game)
+}
+
+/// The FEN, unless the position is `startpos`, and the list of moves.
+pub fn start_and_moves(arguments: &str) -> Result<(Option<&str>, &str)> {
     let (start, moves) = split_at_word(arguments, "moves");
-    let mut game = match first_word(start) {
-        (word, "") if word.eq_ignore_ascii_case("startpos") => Game::default(),
-        (word, fen) if word.eq_ignore_ascii_case("fen") => Game::new(fen.parse()?),
+    let fen = match first_word(start) {
+        (word, "") if word.eq_ignore_ascii_case("startpos") => None,
+        (word, fen) if word.eq_ignore_ascii_case("fen") => Some(fen),
         _ => refuse!(
             InvalidCommand,
             "a position is startpos or fen FEN, and then any moves; not {}",
             quoted(start)
         ),
     };
-    for (number, word) in (1..).zip(moves.unwrap_or_default().split_whitespace()) {
-        word.parse()
-            .and_then(|mv| game.play(mv))
-            .map_err(|error| error.within(format!("move {number} of the list")))?;
+    Ok((fen, moves.unwrap_or_default()))
+}
+
+pub fn play_each(moves: &str, mut play: impl FnMut(&str) -> Result<()>) -> Result<()> {
+    for (number, word) in (1..).zip(moves.split_whitespace()) {
+        play(word).map_err(|error| error.within(format!("move {number} of the list")))?;
     }
-    Ok(game)
+    Ok(())
 }
 
 /// Reads UCI's `name NAME [value VALUE]` or UCCI's `NAME [VALUE]`. Hosts send either under either protocol.

@@ -4,12 +4,14 @@
 //! `go` gets one answer, in order, however early the host sends the next.
 
 use std::collections::VecDeque;
-use std::sync::mpsc::{Receiver, SyncSender};
+use std::sync::mpsc::Receiver;
 
 use super::commands::{Interpreter, Task};
 use super::output::Output;
 use super::{Dialect, Event, Input};
-use crate::engine::{Engine, guarded};
+use crate::engine::guarded;
+use crate::error::{Error, Result};
+use crate::search::SearchResult;
 
 /// When this much input waits, the tasks ahead of it are stopped to make room.
 const MAX_WAITING_BYTES: usize = 64 << 20;
@@ -22,8 +24,52 @@ struct Orders {
     draw_offered: bool,
 }
 
-pub struct Scheduler {
-    interpreter: Interpreter,
+/// One game's commands. The scheduler is the same for every game.
+pub trait Commands: Send + 'static {
+    fn output(&mut self) -> &mut Output;
+    /// Carries out a line. A task that it starts must end with an [`Event::Done`].
+    fn execute(&mut self, input: &Input) -> Result<Option<Task>>;
+    fn refuse(&mut self, input: &Input, error: Error);
+    fn conclude(&mut self, task: Task, draw_offered: bool, result: Result<Option<SearchResult>>);
+    fn stop(&self);
+    fn ponder_hit(&self);
+    fn is_batch(&self) -> bool {
+        false
+    }
+}
+
+impl Commands for Interpreter {
+    fn output(&mut self) -> &mut Output {
+        &mut self.output
+    }
+
+    fn execute(&mut self, input: &Input) -> Result<Option<Task>> {
+        self.execute(input)
+    }
+
+    fn refuse(&mut self, input: &Input, error: Error) {
+        self.refuse(input, error);
+    }
+
+    fn conclude(&mut self, task: Task, draw_offered: bool, result: Result<Option<SearchResult>>) {
+        self.conclude(task, draw_offered, result);
+    }
+
+    fn stop(&self) {
+        self.engine.stop();
+    }
+
+    fn ponder_hit(&self) {
+        self.engine.ponder_hit();
+    }
+
+    fn is_batch(&self) -> bool {
+        self.batch
+    }
+}
+
+pub struct Scheduler<C> {
+    interpreter: C,
     running: Option<(Task, Orders)>,
     waiting: VecDeque<(Input, Orders)>,
     waiting_bytes: usize,
@@ -33,10 +79,10 @@ pub struct Scheduler {
     quitting: bool,
 }
 
-impl Scheduler {
-    pub fn new(engine: Engine, output: Output, events: SyncSender<Event>) -> Self {
+impl<C: Commands> Scheduler<C> {
+    pub fn new(interpreter: C) -> Self {
         Self {
-            interpreter: Interpreter::new(engine, output, events),
+            interpreter,
             running: None,
             waiting: VecDeque::new(),
             waiting_bytes: 0,
@@ -49,7 +95,7 @@ impl Scheduler {
     /// `inbox` is dropped before the engine is, so a search that is reporting cannot block its own join.
     pub fn run(mut self, inbox: Receiver<Event>) {
         while let Ok(event) = inbox.recv() {
-            if self.interpreter.output.is_closed() {
+            if self.interpreter.output().is_closed() {
                 break;
             }
             self.handle(event);
@@ -58,8 +104,8 @@ impl Scheduler {
                 break;
             }
         }
-        if self.quitting && self.interpreter.output.dialect == Dialect::Ucci {
-            self.interpreter.output.say("bye");
+        if self.quitting && self.interpreter.output().dialect == Dialect::Ucci {
+            self.interpreter.output().say("bye");
         }
         drop(inbox);
     }
@@ -67,12 +113,12 @@ impl Scheduler {
     fn handle(&mut self, event: Event) {
         match event {
             Event::Input(input) => {
-                self.interpreter.output.heard(&input.text);
+                self.interpreter.output().heard(&input.text);
                 self.receive(input);
             }
             Event::EndOfInput => self.input_ended = true,
-            Event::Progress(progress) => self.interpreter.output.progress(&progress),
-            Event::Text(text) => self.interpreter.output.note(&text),
+            Event::Progress(progress) => self.interpreter.output().progress(&progress),
+            Event::Text(text) => self.interpreter.output().note(&text),
             Event::Done(result) => {
                 if let Some((task, orders)) = self.running.take() {
                     self.interpreter.conclude(task, orders.draw_offered, result);
@@ -109,7 +155,7 @@ impl Scheduler {
 
     /// UCCI's `batch` takes no input during a search. One that only input can end must still hear it.
     fn is_deaf(&self) -> bool {
-        self.interpreter.batch
+        self.interpreter.is_batch()
             && self.running.is_some_and(|(task, orders)| task.ends_by_itself(orders.ponder_hit))
     }
 
@@ -121,7 +167,7 @@ impl Scheduler {
     /// Carries out waiting lines until one starts a task, and passes that task its orders.
     fn advance(&mut self) {
         while self.running.is_none()
-            && !self.interpreter.output.is_closed()
+            && !self.interpreter.output().is_closed()
             && let Some((input, orders)) = self.waiting.pop_front()
         {
             self.waiting_bytes -= input.size();
@@ -130,7 +176,7 @@ impl Scheduler {
                 Err(error) => self.interpreter.refuse(&input, error),
             }
             // Lines that `batch` held back for an earlier search may be this one's only way to end.
-            if self.running.is_some() && self.interpreter.batch && !self.is_deaf() && !orders.stop {
+            if self.running.is_some() && self.interpreter.is_batch() && !self.is_deaf() && !orders.stop {
                 self.waiting_bytes = 0;
                 std::mem::take(&mut self.waiting).into_iter().for_each(|(input, _)| self.receive(input));
             }
@@ -140,10 +186,10 @@ impl Scheduler {
             orders.stop |= self.quitting && !is_deaf && !task.outlasts_quit();
             orders.stop |= self.input_ended && !task.ends_by_itself(orders.ponder_hit);
             if orders.ponder_hit {
-                self.interpreter.engine.ponder_hit();
+                self.interpreter.ponder_hit();
             }
             if orders.stop {
-                return self.interpreter.engine.stop();
+                return self.interpreter.stop();
             }
             // As a barrier after a short count, `isready` is more use than as a sign of life.
             if task.outlasts_quit() {
@@ -151,7 +197,7 @@ impl Scheduler {
             }
         }
         for _ in 0..std::mem::take(&mut self.ready_owed) {
-            self.interpreter.output.say("readyok");
+            self.interpreter.output().say("readyok");
         }
     }
 }

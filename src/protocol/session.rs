@@ -8,8 +8,9 @@ use std::{fmt, io};
 
 use parking_lot::Mutex;
 
+use super::commands::Interpreter;
 use super::output::Output;
-use super::scheduler::Scheduler;
+use super::scheduler::{Commands, Scheduler};
 use super::{Event, Input, parse};
 use crate::engine::{self, Engine};
 use crate::error::{Error, ErrorKind, Result, refuse};
@@ -34,7 +35,7 @@ pub trait Host: Send + 'static {
     }
 }
 
-struct Callback<F>(F);
+pub struct Callback<F>(pub F);
 
 impl<F: FnMut(&str) + Send + 'static> Host for Callback<F> {
     fn on_line(&mut self, line: &str) {
@@ -82,8 +83,15 @@ impl Session {
     }
 
     fn start(engine: Engine, host: impl Host) -> Result<Self> {
+        Self::over(host, |output, events| Interpreter::new(engine, output, events))
+    }
+
+    pub(crate) fn over<C: Commands>(
+        host: impl Host,
+        commands: impl FnOnce(Output, SyncSender<Event>) -> C,
+    ) -> Result<Self> {
         let ((events, inbox), is_closed) = (sync_channel(CHANNEL_EVENTS), Arc::new(AtomicBool::new(false)));
-        let scheduler = Scheduler::new(engine, Output::new(host, Arc::clone(&is_closed)), events.clone());
+        let scheduler = Scheduler::new(commands(Output::new(host, Arc::clone(&is_closed)), events.clone()));
         let thread = engine::spawn_thread("chuhe-session", move || scheduler.run(inbox))?;
         let (thread_id, thread) = (thread.thread().id(), Mutex::new(Some(thread)));
         Ok(Self { events, thread, thread_id, has_quit: AtomicBool::new(false), is_closed })

@@ -15,12 +15,12 @@ mod quiescence;
 mod report;
 mod root;
 mod ruling;
-mod score;
+pub mod score;
 mod searcher;
 mod signals;
-mod table;
-mod threads;
-mod time;
+pub mod table;
+pub mod threads;
+pub mod time;
 
 pub use chances::Chances;
 pub use limits::Limits;

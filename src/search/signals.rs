@@ -10,11 +10,11 @@ pub struct Signals {
     stopped: AtomicBool,
     ponder_hit: AtomicBool,
     /// Every thread's nodes, added in batches.
-    pub(super) nodes: AtomicU64,
+    pub nodes: AtomicU64,
     /// The same for the answers that endgame tables gave.
     pub(super) table_hits: AtomicU64,
     /// The main thread has finished.
-    pub(super) recall_helpers: AtomicBool,
+    pub recall_helpers: AtomicBool,
     lock: Mutex<()>,
     changed: Condvar,
 }
@@ -37,14 +37,14 @@ impl Signals {
     }
 
     /// Lets one set of signals serve several searches in a row.
-    pub(super) fn begin_search(&self) {
+    pub fn begin_search(&self) {
         self.nodes.store(0, Relaxed);
         self.table_hits.store(0, Relaxed);
         self.recall_helpers.store(false, Relaxed);
     }
 
     /// Sleeps until the search is stopped or `is_free` holds.
-    pub(super) fn wait(&self, is_free: impl Fn() -> bool) {
+    pub fn wait(&self, is_free: impl Fn() -> bool) {
         self.changed.wait_while(&mut self.lock.lock(), |()| !self.is_stopped() && !is_free());
     }
 

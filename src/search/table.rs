@@ -3,6 +3,7 @@
 //! A race can pair one position's key with another's data. That is as harmless as a key collision: every
 //! move from the table is checked before it is played.
 
+use std::marker::PhantomData;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU16, AtomicU64};
 
@@ -35,10 +36,28 @@ struct Slot {
     flags: u8,
 }
 
+/// A move of any game that fits in 16 bits, of which zero means no move.
+pub trait Packed: Copy {
+    fn pack(mv: Option<Self>) -> u16;
+    fn unpack(bits: u16) -> Option<Self>;
+}
+
+impl Packed for Move {
+    #[inline(always)]
+    fn pack(mv: Option<Self>) -> u16 {
+        Self::pack(mv)
+    }
+
+    #[inline(always)]
+    fn unpack(bits: u16) -> Option<Self> {
+        Self::unpack(bits)
+    }
+}
+
 /// What an earlier search learned about a position.
-#[derive(Clone, Copy, Default)]
-pub struct Entry {
-    pub mv: Option<Move>,
+#[derive(Clone, Copy)]
+pub struct Entry<M = Move> {
+    pub mv: Option<M>,
     /// Means nothing without a bound.
     pub score: i32,
     pub bound: Option<Bound>,
@@ -48,7 +67,14 @@ pub struct Entry {
     pub was_pv: bool,
 }
 
-impl Entry {
+impl<M> Default for Entry<M> {
+    #[inline(always)]
+    fn default() -> Self {
+        Self { mv: None, score: 0, bound: None, eval: None, depth: 0, was_pv: false }
+    }
+}
+
+impl<M> Entry<M> {
     /// Whether the stored score settles on which side of `threshold` the true value lies.
     #[inline(always)]
     pub fn settles(&self, threshold: i32) -> bool {
@@ -56,14 +82,15 @@ impl Entry {
     }
 }
 
-pub struct Table {
+pub struct Table<M = Move> {
     /// Mapped rather than allocated: pages come zeroed and only when touched, so an engine starts at once.
     memory: MmapMut,
     age: u8,
     used: bool,
+    moves: PhantomData<M>,
 }
 
-impl Table {
+impl<M> Table<M> {
     pub fn new(megabytes: usize) -> Result<Self> {
         let memory = match megabytes.max(1).checked_mul(1 << 20).map(MmapMut::map_anon) {
             Some(Ok(memory)) => memory,
@@ -76,7 +103,7 @@ impl Table {
         // Huge pages spare most TLB misses. It is only advice, so a refusal is no failure.
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
-        Ok(Self { memory, age: 0, used: false })
+        Ok(Self { memory, age: 0, used: false, moves: PhantomData })
     }
 
     pub fn clear(&mut self) {
@@ -87,32 +114,40 @@ impl Table {
     }
 
     /// Starts a new search, and lends the table to its threads.
-    pub fn begin_search(&mut self) -> SharedTable<'_> {
+    pub fn begin_search(&mut self) -> SharedTable<'_, M> {
         self.age = (self.age + 1) % AGES;
         self.used = true;
         self.share()
     }
 
     #[allow(unsafe_code)]
-    pub fn share(&mut self) -> SharedTable<'_> {
+    pub fn share(&mut self) -> SharedTable<'_, M> {
         let (start, count) =
             (self.memory.as_mut_ptr().cast::<Cluster>(), self.memory.len() / size_of::<Cluster>());
         // SAFETY: the mapping is page-aligned and borrowed exclusively for the slice's life, and any bytes
         // are valid atomics. No safe route gives lazily zeroed, aligned memory that can take huge pages.
-        SharedTable { clusters: unsafe { std::slice::from_raw_parts(start, count) }, age: self.age }
+        let clusters = unsafe { std::slice::from_raw_parts(start, count) };
+        SharedTable { clusters, age: self.age, moves: PhantomData }
     }
 }
 
 #[derive(Clone, Copy)]
-pub struct SharedTable<'a> {
+pub struct SharedTable<'a, M = Move> {
     clusters: &'a [Cluster],
     age: u8,
+    moves: PhantomData<M>,
 }
 
-impl SharedTable<'_> {
+impl<M: Packed> SharedTable<'_, M> {
     #[inline(always)]
     fn cluster(&self, key: u64) -> &Cluster {
         &self.clusters[((u128::from(key) * self.clusters.len() as u128) >> 64) as usize]
+    }
+
+    /// All that the table keeps of a key. Keys with one tag are taken for each other.
+    #[cfg(feature = "internals")]
+    pub fn tag(&self, key: u64) -> (usize, u16) {
+        (std::ptr::from_ref(self.cluster(key)).addr(), key as u16)
     }
 
     #[inline(always)]
@@ -121,12 +156,12 @@ impl SharedTable<'_> {
     }
 
     #[inline(always)]
-    pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
+    pub fn probe(&self, key: u64, ply: usize) -> Option<Entry<M>> {
         let cluster = self.cluster(key);
         let slot = cluster.slot(cluster.way_of(key)?);
         let score = i32::from(slot.score);
         (slot.depth != 0).then_some(Entry {
-            mv: Move::unpack(slot.mv),
+            mv: M::unpack(slot.mv),
             score: if score::is_mate(score) { score - score.signum() * ply as i32 } else { score },
             bound: [None, Some(Bound::Lower), Some(Bound::Upper), Some(Bound::Exact)]
                 [usize::from(slot.flags & 3)],
@@ -137,7 +172,7 @@ impl SharedTable<'_> {
     }
 
     #[inline(always)]
-    pub fn store(&self, key: u64, ply: usize, mut entry: Entry) {
+    pub fn store(&self, key: u64, ply: usize, mut entry: Entry<M>) {
         if score::is_mate(entry.score) {
             entry.score += entry.score.signum() * ply as i32;
         } else if score::is_decisive(entry.score) {
@@ -149,7 +184,7 @@ impl SharedTable<'_> {
         let way = known.unwrap_or_else(|| self.least_useful(cluster));
         let old = cluster.slot(way);
         let mut new = Slot {
-            mv: if entry.mv.is_none() && known.is_some() { old.mv } else { Move::pack(entry.mv) },
+            mv: if entry.mv.is_none() && known.is_some() { old.mv } else { M::pack(entry.mv) },
             score: entry.score as i16,
             eval: entry.eval.map_or(NO_EVAL, |eval| eval as i16),
             depth: (entry.depth + DEPTH_OFFSET) as u8,

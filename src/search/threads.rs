@@ -118,7 +118,7 @@ impl WithSimd for Run<'_, '_> {
 }
 
 /// Calls the helpers back however the main thread leaves, so that joining them cannot hang.
-struct RecallOnDrop<'a>(&'a Signals);
+pub struct RecallOnDrop<'a>(pub &'a Signals);
 
 impl Drop for RecallOnDrop<'_> {
     fn drop(&mut self) {

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::limits::Clock;
-use super::{Job, Params, Settings, Signals};
+use super::{Job, Limits, Params, Settings, Signals};
 
 /// How settled a search looks after an iteration.
 pub struct Confidence {
@@ -29,11 +29,14 @@ pub struct Timer {
 
 impl Timer {
     pub fn new(job: &Job<'_>, params: &Params) -> Self {
-        let limits = job.limits;
-        let budget = limits.clock.map(|clock| budget(clock, limits.moves_to_go, &job.settings, params));
+        Self::for_limits(job.limits, &job.settings, params, job.started)
+    }
+
+    pub fn for_limits(limits: &Limits, settings: &Settings, params: &Params, started: Instant) -> Self {
+        let budget = limits.clock.map(|clock| budget(clock, limits.moves_to_go, settings, params));
         Self {
-            started: job.started,
-            on_clock_since: (!limits.ponder).then_some(job.started),
+            started,
+            on_clock_since: (!limits.ponder).then_some(started),
             target: budget.map(|(target, _)| target),
             deadline: budget.map(|(_, deadline)| deadline).into_iter().chain(limits.move_time).min(),
             overdue: false,
