@@ -6,12 +6,13 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
-use chuhe::internals::{Params, quiet_plies, thread};
-use chuhe::{Color, Game, Position, Reason, Score};
+use chuhe::internals::thread;
+use chuhe::{Color, Game, Score};
 use parking_lot::Mutex;
 
-use crate::openings::Openings;
-use crate::player::{Control, Player, Spec};
+use crate::openings::Opener;
+use crate::player::{Control, Entrant, Player, Spec};
+use crate::refereed::Refereed;
 
 const RESIGN_CENTIPAWNS: i32 = 1200;
 const RESIGN_PLIES: usize = 6;
@@ -21,7 +22,7 @@ const DRAW_QUIET_PLIES: u16 = 30;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Ending {
-    Rule(Reason),
+    Rule(String),
     Adjudicated,
     LostOnTime,
     /// An illegal move, a crash, or no answer.
@@ -39,35 +40,39 @@ impl fmt::Display for Ending {
     }
 }
 
-pub struct Record {
-    pub game: Game,
+pub struct Record<G = Game> {
+    pub game: G,
     /// One for each move, for its mover.
     pub scores: Vec<Option<Score>>,
     pub winner: Option<Color>,
     pub ending: Ending,
 }
 
+type Players<G> = Vec<Box<dyn Player<G>>>;
+type Dealer<'a, G> = &'a (dyn Fn(u64) -> [<G as Refereed>::Params; 2] + Sync);
+
 /// A series of rounds. One player plays itself once a round; two play each opening with both colours.
-pub struct Arena<'a> {
-    pub players: &'a [Spec],
-    pub openings: &'a Openings,
+pub struct Arena<'a, E: Entrant = Spec> {
+    pub players: &'a [E],
+    pub openings: &'a dyn Opener<E::Game>,
     pub seed: u64,
     pub threads: usize,
     /// Whether a game ends once both sides' scores agree on its result.
     pub adjudicate: bool,
     /// The two players' parameters in each round, where they vary.
-    pub params_in: Option<&'a (dyn Fn(u64) -> [Params; 2] + Sync)>,
+    pub params_in: Option<Dealer<'a, E::Game>>,
 }
 
-impl<'a> Arena<'a> {
-    pub fn new(players: &'a [Spec], openings: &'a Openings, seed: u64, threads: usize) -> Self {
+impl<'a, E: Entrant> Arena<'a, E> {
+    pub fn new(players: &'a [E], openings: &'a dyn Opener<E::Game>, seed: u64, threads: usize) -> Self {
         Self { players, openings, seed, threads, adjudicate: true, params_in: None }
     }
+
     /// Hands each finished round to `collect`, the first player's game as red first, until it breaks.
     pub fn run(
         &self,
         rounds: u64,
-        collect: impl FnMut(u64, &[Record]) -> ControlFlow<()> + Send,
+        collect: impl FnMut(u64, &[Record<E::Game>]) -> ControlFlow<()> + Send,
     ) -> Result<()> {
         let (next_round, ended, collect) = (AtomicU64::new(0), AtomicBool::new(false), Mutex::new(collect));
         let play_rounds = || -> Result<()> {
@@ -94,12 +99,12 @@ impl<'a> Arena<'a> {
         })
     }
 
-    fn start_players(&self) -> Result<Vec<Box<dyn Player>>> {
-        self.players.iter().map(Spec::start).collect()
+    fn start_players(&self) -> Result<Players<E::Game>> {
+        self.players.iter().map(E::start).collect()
     }
 
-    fn play_round(&self, players: &mut Vec<Box<dyn Player>>, round: u64) -> Result<Vec<Record>> {
-        let opening = self.openings.pick(self.seed, round);
+    fn play_round(&self, players: &mut Players<E::Game>, round: u64) -> Result<Vec<Record<E::Game>>> {
+        let opening = self.openings.open(self.seed, round);
         // Some self-play games run to the end, so that the net also learns to finish.
         let adjudicate = self.adjudicate && (players.len() > 1 || !round.is_multiple_of(4));
         let mut records = Vec::new();
@@ -123,25 +128,25 @@ impl<'a> Arena<'a> {
     /// `seats` are the indices of the red player and the black one.
     fn play(
         &self,
-        players: &mut [Box<dyn Player>],
+        players: &mut Players<E::Game>,
         seats: [usize; 2],
-        opening: Position,
+        mut game: E::Game,
         adjudicate: bool,
-    ) -> Record {
-        let (mut game, mut scores) = (Game::new(opening), Vec::new());
-        let controls = seats.map(|seat| self.players[seat].control);
+    ) -> Record<E::Game> {
+        let mut scores = Vec::new();
+        let controls = seats.map(|seat| self.players[seat].control());
         let mut clocks = controls.map(|control| match control {
             Control::Clock { base, .. } => base,
             _ => Duration::ZERO,
         });
         let (winner, ending) = loop {
-            if let Some(outcome) = game.outcome() {
-                break (outcome.winner, Ending::Rule(outcome.reason));
+            if let Some((winner, reason)) = game.result() {
+                break (winner, Ending::Rule(reason));
             }
-            if adjudicate && let Some(winner) = agreed_result(game.position(), &scores) {
+            if adjudicate && let Some(winner) = agreed_result(&game, &scores) {
                 break (winner, Ending::Adjudicated);
             }
-            let (mover, started) = (game.position().side_to_move(), Instant::now());
+            let (mover, started) = (game.mover(), Instant::now());
             let reply = players[seats[mover as usize]].think(&game, clocks);
             let spent = started.elapsed();
             match reply.and_then(|reply| Ok(game.play(reply.mv).map(|()| reply.score)?)) {
@@ -160,7 +165,7 @@ impl<'a> Arena<'a> {
 }
 
 /// The winner, or a draw, if the latest scores of both sides agree on it.
-fn agreed_result(position: &Position, scores: &[Option<Score>]) -> Option<Option<Color>> {
+fn agreed_result(game: &impl Refereed, scores: &[Option<Score>]) -> Option<Option<Color>> {
     let holds_for = |plies: usize, test: &dyn Fn(i32) -> bool| {
         let mut for_last_mover = scores.iter().rev().take(plies).zip([1, -1].into_iter().cycle());
         scores.len() >= plies
@@ -171,11 +176,11 @@ fn agreed_result(position: &Position, scores: &[Option<Score>]) -> Option<Option
             })
     };
     if holds_for(RESIGN_PLIES, &|score| score >= RESIGN_CENTIPAWNS) {
-        Some(Some(!position.side_to_move()))
+        Some(Some(!game.mover()))
     } else if holds_for(RESIGN_PLIES, &|score| score <= -RESIGN_CENTIPAWNS) {
-        Some(Some(position.side_to_move()))
+        Some(Some(game.mover()))
     } else {
         let is_level = holds_for(DRAW_PLIES, &|score| score.abs() <= DRAW_CENTIPAWNS);
-        (is_level && quiet_plies(position) >= DRAW_QUIET_PLIES).then_some(None)
+        (is_level && game.quiet_plies() >= DRAW_QUIET_PLIES).then_some(None)
     }
 }

@@ -9,9 +9,10 @@ use chuhe::{Color, Reason};
 
 use crate::arena::{Arena, Ending, Record};
 use crate::files;
-use crate::openings::Openings;
-use crate::player::Spec;
+use crate::openings::{Opener, Openings};
+use crate::player::{Entrant, Spec};
 use crate::progress::Ticker;
+use crate::refereed::Refereed;
 use crate::stats::{Sprt, Tally};
 
 #[derive(clap::Args)]
@@ -19,12 +20,19 @@ pub struct Args {
     /// Two players, such as tc=2+0.02,net=classical or tc=2+0.02,cmd=PATH,option.Hash=16
     #[arg(num_args = 2, required = true, value_parser = crate::parse::<Spec>)]
     players: Vec<Spec>,
-    /// The most games; each opening is played with both colours
-    #[arg(long, default_value_t = 400, value_parser = clap::value_parser!(u64).range(1..))]
-    games: u64,
     /// A file with one FEN a line; without it, openings are random
     #[arg(long)]
     openings: Option<PathBuf>,
+    #[command(flatten)]
+    terms: Terms,
+}
+
+/// What a match of any game is told.
+#[derive(clap::Args)]
+pub struct Terms {
+    /// The most games; each opening is played with both colours
+    #[arg(long, default_value_t = 400, value_parser = clap::value_parser!(u64).range(1..))]
+    games: u64,
     /// Seeds the random openings, or is the first line of the file to use
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -50,33 +58,27 @@ pub struct Summary {
 }
 
 /// What the first player scored in each game of a pair.
-pub fn half_points(pair: &[Record]) -> [usize; 2] {
+pub fn half_points<G>(pair: &[Record<G>]) -> [usize; 2] {
     [Color::Red, Color::Black]
         .map(|side| pair[side as usize].winner.map_or(1, |winner| 2 * usize::from(winner == side)))
 }
 
 impl Summary {
-    fn add(&mut self, pair: &[Record]) {
+    fn add<G: Refereed>(&mut self, pair: &[Record<G>]) {
         let half_points = half_points(pair);
-        for ((record, half_points), first_player) in
-            pair.iter().zip(half_points).zip([Color::Red, Color::Black])
-        {
+        for ((record, half_points), first_player) in pair.iter().zip(half_points).zip(G::SIDES) {
             let (result, ending) = (["lost", "drawn", "won"][half_points], record.ending.to_string());
-            let moves: String = record.game.moves().iter().map(|mv| format!(" {mv}")).collect();
-            self.log += &format!(
-                "{result} as {first_player} | {ending} | fen {} moves{moves}\n",
-                record.game.start()
-            );
+            self.log += &format!("{result} as {first_player} | {ending} | {}\n", record.game.transcript());
             *self.endings.entry((result, ending)).or_default() += 1;
         }
         self.tally.add_pair(half_points);
-        if pair.iter().all(|record| record.ending != Ending::Rule(Reason::PerpetualChase)) {
+        if pair.iter().all(|record| record.ending != Ending::Rule(Reason::PerpetualChase.to_string())) {
             self.without_chases.add_pair(half_points);
         }
     }
 }
 
-pub fn play(arena: &Arena<'_>, games: u64, sprt: Option<Sprt>) -> Result<Summary> {
+pub fn play<E: Entrant>(arena: &Arena<'_, E>, games: u64, sprt: Option<Sprt>) -> Result<Summary> {
     let (mut summary, mut ticker) = (Summary::default(), Ticker::start());
     arena.run(games.div_ceil(2), |_, pair| {
         summary.add(pair);
@@ -91,10 +93,20 @@ pub fn play(arena: &Arena<'_>, games: u64, sprt: Option<Sprt>) -> Result<Summary
 
 pub fn command(args: &Args, threads: usize) -> Result<()> {
     let openings = args.openings.as_deref().map_or(Ok(Openings::Random), Openings::from_file)?;
+    report(&args.players, &openings, &args.terms, threads)
+}
+
+/// Plays a match, and prints how its games ended and the first player's Elo.
+pub fn report<E: Entrant>(
+    players: &[E],
+    openings: &dyn Opener<E::Game>,
+    args: &Terms,
+    threads: usize,
+) -> Result<()> {
     let sprt = args.sprt.as_ref().map(|bounds| Sprt { elo0: bounds[0], elo1: bounds[1] });
     ensure!(sprt.is_none_or(|sprt| sprt.elo0 < sprt.elo1), "--sprt needs the lower Elo first");
     let adjudicate = !args.no_adjudication;
-    let arena = Arena { adjudicate, ..Arena::new(&args.players, &openings, args.seed, threads) };
+    let arena = Arena { adjudicate, ..Arena::new(players, openings, args.seed, threads) };
     let summary = play(&arena, args.games, sprt)?;
     for ((result, ending), count) in &summary.endings {
         println!("{count:6} {result}: {ending}");

@@ -13,6 +13,7 @@ mod learn;
 mod openings;
 mod player;
 mod progress;
+mod refereed;
 mod rule_costs;
 mod selfplay;
 mod stats;

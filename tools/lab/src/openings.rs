@@ -11,6 +11,15 @@ use crate::files;
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
 
+/// A source of games to play on from. It gives the same one for the same seed and round.
+pub trait Opener<G>: Sync {
+    fn open(&self, seed: u64, round: u64) -> G;
+}
+
+pub fn rng_for(seed: u64, round: u64) -> Rng {
+    Rng::with_seed(Rng::with_seed(seed).u64(..) ^ round.wrapping_mul(0x9e37_79b9_7f4a_7c15))
+}
+
 pub enum Openings {
     /// Taken in turn. Training never uses these.
     Listed(Vec<Position>),
@@ -29,8 +38,7 @@ impl Openings {
 
     /// The same for the same seed and round.
     pub fn pick(&self, seed: u64, round: u64) -> Position {
-        let mut rng =
-            Rng::with_seed(Rng::with_seed(seed).u64(..) ^ round.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        let mut rng = rng_for(seed, round);
         loop {
             let found = match self {
                 Self::Listed(positions) => {
@@ -46,6 +54,12 @@ impl Openings {
                 return position;
             }
         }
+    }
+}
+
+impl Opener<Game> for Openings {
+    fn open(&self, seed: u64, round: u64) -> Game {
+        Game::new(self.pick(seed, round))
     }
 }
 
