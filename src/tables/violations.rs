@@ -12,25 +12,19 @@ pub enum Fault {
     Chase(Square),
 }
 
-/// A bit for each violation that a reply commits: a chase of each kind of piece, and these two.
-pub type Offences = u8;
-const CHECKS: Offences = 1 << PieceKind::King as u8;
-const CHASES_PINNED: Offences = 1 << 7;
-
 impl Fault {
-    /// The opponent's violations that are at least as grave.
-    pub fn matched_by(self) -> Offences {
-        match self {
-            Self::Check => CHECKS,
-            Self::PinnedChase(_) => CHECKS | CHASES_PINNED,
-            Self::Chase(_) => Offences::MAX,
-        }
+    /// Whether the opponent's violation is at least as grave.
+    pub fn is_matched_by(self, other: Self) -> bool {
+        matches!(
+            (self, other),
+            (_, Self::Check) | (Self::Chase(_), _) | (Self::PinnedChase(_), Self::PinnedChase(_))
+        )
     }
 
-    /// Follows the victim through its side's move, and into the mirror.
-    pub fn after(self, reply: Move, is_mirrored: bool) -> Self {
+    /// Follows the victim through a move, and into the mirror.
+    pub fn after(self, mv: Move, is_mirrored: bool) -> Self {
         let follow = |square| {
-            let square = if square == reply.from() { reply.to() } else { square };
+            let square = if square == mv.from() { mv.to() } else { square };
             if is_mirrored { square.mirrored() } else { square }
         };
         match self {
@@ -80,16 +74,10 @@ impl Violations {
         self.checks.then_some(Fault::Check).into_iter().chain(pinned).chain(self.chased.map(Fault::Chase))
     }
 
-    pub fn offences(position: &Position, mv: Move) -> Offences {
+    /// Those of one move.
+    pub fn of(position: &Position, mv: Move) -> Self {
         let mut all = Self::ALL;
         all.narrow(position, mv);
-        all.faults().fold(0, |offences, fault| {
-            offences
-                | match fault {
-                    Fault::Check => CHECKS,
-                    Fault::PinnedChase(_) => CHASES_PINNED,
-                    Fault::Chase(square) => 1 << position.occupant(square).kind() as u8,
-                }
-        })
+        all
     }
 }

@@ -1,5 +1,7 @@
 //! Tables held whole in memory, for building and verifying.
 
+use std::ops::Range;
+
 use super::ending::Ending;
 use super::file::TableFile;
 use super::value::{self, DRAWN, Level, TableKind};
@@ -8,22 +10,29 @@ use crate::error::{Error, Result};
 
 pub struct Whole {
     pub file: TableFile,
+    /// The index that `bytes` starts with.
+    first: usize,
     bytes: Vec<u8>,
 }
 
 impl Whole {
     pub fn load(file: TableFile) -> Result<Self> {
-        let mut bytes = Vec::new();
+        Self::load_part(0..file.layout.len(), file)
+    }
+
+    fn load_part(indices: Range<usize>, file: TableFile) -> Result<Self> {
+        let (step, mut bytes) = (file.header.positions_per_block(), Vec::new());
+        let blocks = indices.start / step..indices.end.div_ceil(step);
         bytes
-            .try_reserve_exact(file.header.bytes_for(file.layout.len()))
+            .try_reserve_exact(file.header.bytes_for(blocks.len() * step))
             .map_err(|_| Error::no_memory(&file.path.display().to_string()))?;
-        file.read_blocks(0..file.block_count(), &mut bytes)?;
-        Ok(Self { file, bytes })
+        file.read_blocks(blocks.clone(), &mut bytes)?;
+        Ok(Self { file, first: blocks.start * step, bytes })
     }
 
     #[inline(always)]
     pub fn level(&self, index: usize) -> Level {
-        self.file.header.level(&self.bytes, index)
+        self.file.header.level(&self.bytes, index - self.first)
     }
 }
 
@@ -47,7 +56,10 @@ impl Smaller {
     ) -> Result<Self> {
         let mut tables = [const { None }; Piece::COUNT];
         for (victim, rest, swapped) in ending.captures() {
-            tables[victim.index()] = Some((Whole::load(open(rest, Self::source(kind))?)?, swapped));
+            let file = open(rest, Self::source(kind))?;
+            // After a capture, it is the victim's turn.
+            let start = (victim.color() as usize ^ usize::from(swapped)) * file.layout.half;
+            tables[victim.index()] = Some((Whole::load_part(start..start + file.layout.half, file)?, swapped));
         }
         Ok(Self { kind, tables })
     }

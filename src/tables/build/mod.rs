@@ -203,7 +203,7 @@ impl TableBuilder {
 fn memory_for(ending: Ending, distance: TableKind) -> Result<u64> {
     let positions = Layout::new(ending)?.len() as u64;
     let per_byte = if distance == Dtm { 1 } else { VERDICTS_PER_BYTE as u64 };
-    let smaller = ending.captures().map(|capture| Ok(Layout::new(capture.1)?.len() as u64 / per_byte));
+    let smaller = ending.captures().map(|capture| Ok(Layout::new(capture.1)?.half as u64 / per_byte));
     // The search for perpetuals takes a share that depends on how many positions are cornered.
     let perpetuals = if ending.attackers() > 1 { positions / 2 } else { 0 };
     Ok(solve::bytes_for(positions) + smaller.sum::<Result<u64>>()? + perpetuals + (4 << 20))

@@ -6,7 +6,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::solve::{CORNERED, EXAMINED, OPEN, STEP, Solver, is_open};
-use super::traps::{Graph, Key, Reply, Traps};
+use super::traps::{Graph, Key, Traps};
 use crate::board::{Move, Position};
 use crate::error::Result;
 use crate::tables::crew::Crew;
@@ -138,7 +138,7 @@ impl Solver<'_> {
                         reply
                     };
                     let to = self.layout.locate(&after.after(reply), false);
-                    ways.push((answers, reply, Violations::offences(&after, reply), to));
+                    ways.push((answers, mv, reply, Violations::of(&after, reply), to));
                     false
                 });
                 answers += 1;
@@ -146,14 +146,13 @@ impl Solver<'_> {
             false
         });
         for fault in all.faults() {
-            let replies = ways.iter().map(|&(answers, reply, offences, (to, is_mirrored))| {
-                Reply::new(
-                    answers,
-                    offences & fault.matched_by(),
-                    Key::new(to, fault.after(reply, is_mirrored)),
-                )
-            });
-            links.graph.add(Key::new(index, fault), replies);
+            links.graph.add_node(Key::new(index, fault));
+            for &(answers, mv, reply, offences, (to, is_mirrored)) in &ways {
+                let offences = offences.faults().filter(|&offence| fault.is_matched_by(offence)).map(|offence| {
+                    [offence.after(Move::new(mv.to(), mv.from()), false), offence.after(reply, is_mirrored)]
+                });
+                links.graph.add_reply(answers, Key::new(to, fault.after(reply, is_mirrored)), offences);
+            }
         }
         // In the first round, every cornered position is in the queue already.
         if floor > LOST + PLIES {
