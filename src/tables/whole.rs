@@ -59,9 +59,15 @@ impl Smaller {
             let file = open(rest, Self::source(kind))?;
             // After a capture, it is the victim's turn.
             let start = (victim.color() as usize ^ usize::from(swapped)) * file.layout.half;
-            tables[victim.index()] = Some((Whole::load_part(start..start + file.layout.half, file)?, swapped));
+            tables[victim.index()] =
+                Some((Whole::load_part(start..start + file.layout.half, file)?, swapped));
         }
         Ok(Self { kind, tables })
+    }
+
+    #[cfg(test)]
+    pub fn none() -> Self {
+        Self { kind: TableKind::Dtm, tables: [const { None }; Piece::COUNT] }
     }
 
     pub fn rests_on(&self) -> u8 {

@@ -8,6 +8,7 @@ mod write;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::sync::atomic::AtomicU16;
 use std::time::{Duration, Instant};
 
 use write::Solved;
@@ -126,7 +127,9 @@ impl TableBuilder {
         if let Err(cause) = std::fs::create_dir_all(&self.folder) {
             refuse!(Io, "cannot make the folder {}: {cause}", self.folder.display());
         }
-        let mut done = 0;
+        // One allocation serves every table, since an allocator may keep what it is given back.
+        let largest = tasks.iter().map(|task| task.positions as usize).max().unwrap_or(0);
+        let (mut cells, mut done) = (solve::room_for(largest)?, 0);
         for task in tasks {
             let progress =
                 TableProgress { ending: task.ending, kind: task.distance, done, total: plan.positions };
@@ -138,15 +141,18 @@ impl TableBuilder {
                 }
             };
             let mut crew = Crew { threads: crew::threads(self.threads), should_stop };
-            self.run(&task, &mut crew).map_err(|error| error.within(task.ending))?;
+            self.run(&task, &mut cells, &mut crew).map_err(|error| error.within(task.ending))?;
             done += task.positions;
         }
         Ok(())
     }
 
-    fn run(&self, task: &Task, crew: &mut Crew<'_>) -> Result<()> {
+    fn run(&self, task: &Task, cells: &mut Vec<AtomicU16>, crew: &mut Crew<'_>) -> Result<()> {
         let smaller = Smaller::load(task.ending, task.distance, |ending, kind| self.open(ending, kind))?;
-        let (cells, rests_on) = solve::solve(&Layout::new(task.ending)?, &smaller, crew)?;
+        let verdicts = (!task.files.contains(&Wdl)).then(|| self.open(task.ending, Wdl)).transpose()?;
+        let layout = Layout::new(task.ending)?;
+        solve::prepare(cells, &layout, verdicts.as_ref())?;
+        let rests_on = solve::solve(&layout, &smaller, cells, crew)?;
         drop(smaller);
         let solved = Solved::new(task.ending, cells, rests_on);
         task.files.iter().try_for_each(|&kind| solved.write(&self.folder, kind, crew))

@@ -42,8 +42,11 @@ impl Solver<'_> {
             }
             cornered
         })?;
-        // While a position is in this queue, it is not marked as examined.
-        let mut queue: Vec<_> = changed.into_iter().flatten().collect();
+        self.traps_from(changed.into_iter().flatten().collect(), floor, crew)
+    }
+
+    /// While a position is in `queue`, it is not marked as examined.
+    fn traps_from(&self, mut queue: Vec<usize>, floor: Level, crew: &mut Crew<'_>) -> Result<(Traps, bool)> {
         let (mut graph, mut waiting, mut done) = (Graph::default(), Vec::new(), 0);
         while done < queue.len() {
             let batch = done..queue.len().min(done + BATCH);
@@ -148,9 +151,13 @@ impl Solver<'_> {
         for fault in all.faults() {
             links.graph.add_node(Key::new(index, fault));
             for &(answers, mv, reply, offences, (to, is_mirrored)) in &ways {
-                let offences = offences.faults().filter(|&offence| fault.is_matched_by(offence)).map(|offence| {
-                    [offence.after(Move::new(mv.to(), mv.from()), false), offence.after(reply, is_mirrored)]
-                });
+                let offences =
+                    offences.faults().filter(|&offence| fault.is_matched_by(offence)).map(|offence| {
+                        [
+                            offence.after(Move::new(mv.to(), mv.from()), false),
+                            offence.after(reply, is_mirrored),
+                        ]
+                    });
                 links.graph.add_reply(answers, Key::new(to, fault.after(reply, is_mirrored)), offences);
             }
         }
@@ -178,4 +185,70 @@ impl Solver<'_> {
 #[inline(always)]
 fn is_cornered(cell: u16) -> bool {
     is_open(cell) && cell & CORNERED != 0
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+    use std::sync::atomic::AtomicU16;
+
+    use super::*;
+    use crate::rules::{Game, Reason};
+    use crate::tables::build::solve::IMPOSSIBLE;
+    use crate::tables::index::Layout;
+    use crate::tables::whole::Smaller;
+
+    /// A game in which each side has moved a piece there and back, twice.
+    fn random_cycle(layout: &Layout, rng: &mut fastrand::Rng) -> Option<Game> {
+        let start = layout.position(&layout.spot(rng.usize(..layout.len())))?;
+        let mut game = Game::new(start.setup().validate().ok()?);
+        for ply in 0_usize..8 {
+            let back =
+                ply.checked_sub(2).map(|ply| game.moves()[ply]).map(|mv| Move::new(mv.to(), mv.from()));
+            let mv = back.or_else(|| rng.choice(game.position().legal_moves()))?;
+            // A move to the mirror square would open a way between the cycle and its mirror image.
+            let is_fit = game.position().piece_at(mv.to()).is_none() && mv.to() != mv.from().mirrored();
+            is_fit.then(|| game.play(mv).ok())??;
+        }
+        Some(game)
+    }
+
+    /// No ending that a test could build turns on a chase. So every move is made to lose but those of one cycle.
+    #[test]
+    fn a_forced_cycle_is_lost_by_the_side_that_the_referee_blames() {
+        let (mut rng, mut reasons, smaller) =
+            (fastrand::Rng::with_seed(1), HashMap::<_, u32>::new(), Smaller::none());
+        for name in ["KRKN", "KRKCA", "KNKNP"] {
+            let layout = Layout::new(name.parse().unwrap()).unwrap();
+            let cells: Vec<_> = (0..layout.len()).map(|_| AtomicU16::new(IMPOSSIBLE)).collect();
+            let solver = Solver::new(&layout, &smaller, &cells).unwrap();
+            for mut game in (0..40_000).filter_map(|_| random_cycle(&layout, &mut rng)) {
+                let (outcome, played) = (game.outcome().unwrap(), game.clone());
+                let mut indices = Vec::new();
+                while game.undo().is_some() {
+                    let mut mirrored = game.position().setup();
+                    mirrored.board.chunks_mut(9).for_each(<[_]>::reverse);
+                    indices.extend(
+                        [game.position(), &mirrored.validate().unwrap()]
+                            .map(|position| layout.index_of(position, false)),
+                    );
+                }
+                indices.sort_unstable();
+                indices.dedup();
+                indices.iter().for_each(|&index| cells[index].store(OPEN | 1, Relaxed));
+                let (floor, crew) = (LOST + PLIES, &mut Crew { threads: 1, should_stop: &mut || false });
+                let cornered =
+                    indices.iter().copied().filter(|&index| solver.examine(index, floor)).collect();
+                let lost = solver.traps_from(cornered, floor, crew).unwrap().0.lost;
+                let loser = outcome.winner.map(|winner| !winner as usize);
+                assert_eq!(lost.first().map(|index| index / layout.half), loser, "{played:?}");
+                indices.iter().for_each(|&index| cells[index].store(IMPOSSIBLE, Relaxed));
+                *reasons.entry(outcome.reason).or_default() += 1;
+            }
+        }
+        assert!(
+            reasons[&Reason::PerpetualChase] > 20 && reasons[&Reason::PerpetualCheck] > 20,
+            "{reasons:?}"
+        );
+    }
 }

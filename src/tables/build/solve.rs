@@ -9,11 +9,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use crate::board::{Move, Position};
 use crate::error::{Error, Result, refuse};
 use crate::tables::crew::Crew;
+use crate::tables::file::TableFile;
 use crate::tables::index::Layout;
 use crate::tables::value::{self, DRAWN, LOST, Level, PLIES, Wdl, wdl_of};
 use crate::tables::whole::Smaller;
 
-/// A cell holds this, or a level, or `OPEN` with flags and a count, or `DRAWN` while a capture draws and no
+/// A cell holds this, or a level, or `OPEN` with flags and a count, or `DRAWN` while it cannot lose and no
 /// win is known. A level above the one being settled comes from a capture, and a win there may yet improve.
 pub const IMPOSSIBLE: u16 = 0;
 pub const OPEN: u16 = 0xfc00;
@@ -33,7 +34,7 @@ pub const STEP: usize = 1 << 15;
 pub struct Solver<'a> {
     pub layout: &'a Layout,
     smaller: &'a Smaller,
-    pub cells: Vec<AtomicU16>,
+    pub cells: &'a [AtomicU16],
     /// By side to move, for each run of cells: no level in it that is still to be spread is lower.
     marks: [Vec<AtomicU16>; 2],
 }
@@ -48,18 +49,33 @@ pub fn bytes_for(positions: u64) -> u64 {
     2 * (positions + positions / RUN as u64)
 }
 
-fn filled(count: usize, value: u16) -> Result<Vec<AtomicU16>> {
+pub fn room_for(count: usize) -> Result<Vec<AtomicU16>> {
     let mut cells = Vec::new();
     cells.try_reserve_exact(count).map_err(|_| Error::no_memory("an endgame table"))?;
-    cells.resize_with(count, || AtomicU16::new(value));
     Ok(cells)
 }
 
-/// Every position's cell, and the bans that any verdict rests on.
-pub fn solve(layout: &Layout, smaller: &Smaller, crew: &mut Crew<'_>) -> Result<(Vec<AtomicU16>, u8)> {
-    let runs = layout.half.div_ceil(RUN);
-    let marks = [filled(runs, DRAWN)?, filled(runs, DRAWN)?];
-    let solver = Solver { layout, smaller, cells: filled(layout.len(), IMPOSSIBLE)?, marks };
+/// Readies `cells` for [`solve`]. If the verdicts are known, only the losses need their moves counted or can
+/// be traps, which saves much of the work.
+pub fn prepare(cells: &mut Vec<AtomicU16>, layout: &Layout, verdicts: Option<&TableFile>) -> Result<()> {
+    cells.clear();
+    let Some(file) = verdicts else {
+        cells.resize_with(layout.len(), || AtomicU16::new(LOST));
+        return Ok(());
+    };
+    let (step, mut bytes) = (file.header.positions_per_block(), Vec::new());
+    for block in 0..file.block_count() {
+        bytes.clear();
+        file.read_blocks(block..block + 1, &mut bytes)?;
+        let count = step.min(layout.len() - cells.len());
+        cells.extend((0..count).map(|index| AtomicU16::new(file.header.level(&bytes, index))));
+    }
+    Ok(())
+}
+
+/// Fills in every position's cell, and returns the bans that any verdict rests on.
+pub fn solve(layout: &Layout, smaller: &Smaller, cells: &[AtomicU16], crew: &mut Crew<'_>) -> Result<u8> {
+    let solver = Solver::new(layout, smaller, cells)?;
     crew.map(0..layout.len(), STEP, |indices| indices.for_each(|index| solver.start(index)))?;
     let (mut floor, mut rests_on) = (LOST, smaller.rests_on());
     loop {
@@ -77,14 +93,21 @@ pub fn solve(layout: &Layout, smaller: &Smaller, crew: &mut Crew<'_>) -> Result<
         }
         let (traps, is_waiting) = solver.find_traps(floor, crew)?;
         if traps.lost.is_empty() && level == DRAWN && !is_waiting {
-            return Ok((solver.cells, rests_on));
+            return Ok(rests_on);
         }
         rests_on |= traps.rests_on;
         traps.lost.into_iter().for_each(|index| solver.set(index, floor));
     }
 }
 
-impl Solver<'_> {
+impl<'a> Solver<'a> {
+    pub fn new(layout: &'a Layout, smaller: &'a Smaller, cells: &'a [AtomicU16]) -> Result<Self> {
+        let runs = layout.half.div_ceil(RUN);
+        let mut marks = [room_for(runs)?, room_for(runs)?];
+        marks.iter_mut().for_each(|marks| marks.resize_with(runs, || AtomicU16::new(DRAWN)));
+        Ok(Self { layout, smaller, cells, marks })
+    }
+
     #[inline(always)]
     pub fn cell(&self, index: usize) -> u16 {
         self.cells[index].load(Relaxed)
@@ -117,11 +140,19 @@ impl Solver<'_> {
         (quiet as u16, best)
     }
 
+    /// Until now, the cell holds the worst verdict that the position may have.
     fn start(&self, index: usize) {
-        let Some(position) = &self.layout.position(&self.layout.spot(index)) else { return };
+        let Some(position) = &self.layout.position(&self.layout.spot(index)) else {
+            return self.cells[index].store(IMPOSSIBLE, Relaxed);
+        };
+        let worst = wdl_of(self.cell(index));
+        if worst == Wdl::Draw {
+            return;
+        }
         match self.survey(position) {
             (_, Some(DRAWN)) => self.cells[index].store(DRAWN, Relaxed),
             (_, Some(level)) if wdl_of(level) == Wdl::Win => self.set(index, level),
+            _ if worst == Wdl::Win => self.cells[index].store(DRAWN, Relaxed),
             (0, capture) => self.set(index, capture.unwrap_or(LOST)),
             (quiet, capture) => {
                 let flag = if capture.is_some_and(|level| level > LOST) { HAS_CAPTURES } else { 0 };

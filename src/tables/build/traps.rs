@@ -81,7 +81,8 @@ impl Graph {
         }
         let start = self.replies.len() as u32;
         self.nodes.extend(other.nodes.into_iter().map(|(key, at)| (key, start + at.start..start + at.end)));
-        self.offences.extend(other.offences.into_iter().map(|one| Offence { reply: start + one.reply, ..one }));
+        self.offences
+            .extend(other.offences.into_iter().map(|one| Offence { reply: start + one.reply, ..one }));
         self.replies.extend(other.replies);
         Ok(())
     }
@@ -133,7 +134,8 @@ impl Graph {
                 let offences = self.offences_of(node);
                 !self.can_answer(node, |reply, to| {
                     let again = offences.iter().find(|one| (one.reply, one.before) == (reply, code));
-                    is_in[to as usize] && again.is_none_or(|one| forced.binary_search(&(to, one.after)).is_err())
+                    is_in[to as usize]
+                        && again.is_none_or(|one| forced.binary_search(&(to, one.after)).is_err())
                 })
             };
             let rest: Vec<_> = forced.iter().copied().filter(is_forced).collect();

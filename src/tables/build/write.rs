@@ -19,16 +19,16 @@ use crate::tables::value::{DRAWN, LOST, Level, PLIES, TableKind, wdl_of};
 /// So many blocks for each thread are held between writes.
 const BATCH: usize = 32;
 
-pub struct Solved {
+pub struct Solved<'a> {
     ending: Ending,
-    cells: Vec<AtomicU16>,
+    cells: &'a [AtomicU16],
     rests_on: u8,
     /// Those that occur, in rising order.
     levels: Vec<Level>,
 }
 
-impl Solved {
-    pub fn new(ending: Ending, mut cells: Vec<AtomicU16>, rests_on: u8) -> Self {
+impl<'a> Solved<'a> {
+    pub fn new(ending: Ending, cells: &'a mut [AtomicU16], rests_on: u8) -> Self {
         let mut occurs = vec![false; 1 << 16];
         for cell in cells.iter_mut().map(AtomicU16::get_mut) {
             *cell = if *cell >= OPEN { DRAWN } else { *cell };
