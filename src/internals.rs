@@ -3,9 +3,11 @@
 pub mod variants;
 
 pub use crate::board::{Setup, slots};
+pub use crate::engine::{State, options};
 pub use crate::eval::Evaluator;
-pub use crate::eval::nnue::{Inputs, Nnue, OUTPUT_BUCKETS, own};
+pub use crate::eval::nnue::{Inputs, NetPool, Nnue, OUTPUT_BUCKETS, own};
 
+pub use crate::search::chances;
 pub use crate::search::{Job, Params, Settings, Signals, Table, Worker, search, thread};
 pub use crate::simd::{Backend, Isa, Simd, WithSimd};
 use crate::{Limits, Position};

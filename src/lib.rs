@@ -89,5 +89,9 @@ struct Guide;
 #[doc = include_str!("../docs/tables.md")]
 struct TablesGuide;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/levels.md")]
+struct LevelsGuide;
+
 /// The library's version, such as `0.1.0`.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -17,7 +17,7 @@ pub mod slots;
 mod square;
 
 pub use bitboard::Bitboard;
-pub use keys::KeyPart;
+pub use keys::{KeyPart, split_mix};
 pub use movegen::MAX_MOVES;
 pub use moves::Move;
 pub use piece::{Color, Piece, PieceKind};

@@ -1,8 +1,8 @@
 //! Which of a book's moves may be played, and which one is.
 
 use super::BookMove;
-use super::key::{Key, split_mix};
-use crate::board::{Move, Position};
+use super::key::Key;
+use crate::board::{Move, Position, split_mix};
 use crate::rules::{Game, Outcome, Reason};
 
 /// How to choose among a book's moves.

@@ -1,6 +1,6 @@
 //! The keys of our own format. Book files depend on them, so they are not the search's, which may change.
 
-use crate::board::{Color, Position};
+use crate::board::{Color, Position, split_mix};
 
 /// The one key that a position shares with its mirror.
 pub struct Key {
@@ -21,11 +21,4 @@ impl Key {
         }
         Self { value: own.min(mirror), is_mirrored: mirror < own }
     }
-}
-
-/// SplitMix64's output at step `n`, from a seed of zero.
-pub fn split_mix(n: u64) -> u64 {
-    let state = n.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let stir = |x: u64, (shift, factor): (u32, u64)| (x ^ x >> shift).wrapping_mul(factor);
-    [(30, 0xbf58_476d_1ce4_e5b9), (27, 0x94d0_49bb_1331_11eb), (31, 1)].into_iter().fold(state, stir)
 }

@@ -1,7 +1,5 @@
 //! Playing from books: the options, and the look-up before a search.
 
-use std::hash::{BuildHasher, RandomState};
-
 #[cfg(feature = "cloud")]
 use super::cloud::Cloud;
 use super::options::{BookId, Value};
@@ -50,7 +48,8 @@ impl Books {
     }
 
     /// The move to play instead of searching. A book that fails is passed over, with a note.
-    pub fn consult(&mut self, job: &Job<'_>, notes: &mut Vec<String>) -> Option<Move> {
+    /// `seed` serves if the books have none of their own.
+    pub fn consult(&mut self, job: &Job<'_>, seed: u64, notes: &mut Vec<String>) -> Option<Move> {
         let is_analysis = job.limits.infinite || job.limits.mate.is_some() || job.settings.multi_pv > 1;
         if is_analysis || !self.has_source() {
             return None;
@@ -68,7 +67,7 @@ impl Books {
             answer.ok().flatten()
         };
         allowed.first()?;
-        let mv = self.own_moves(&game, &banned).find_map(|answer| heed("book", answer));
+        let mv = self.own_moves(&game, &banned, seed).find_map(|answer| heed("book", answer));
         #[cfg(feature = "cloud")]
         let mv = mv.or_else(|| heed("cloud book", self.cloud.consult(job, &game, &banned)));
         mv
@@ -83,8 +82,13 @@ impl Books {
     }
 
     /// Each book's choice, in order.
-    fn own_moves(&self, game: &Game, banned: &[Move]) -> impl Iterator<Item = Result<Option<Move>>> {
-        let seed = if self.seed == 0 { RandomState::new().hash_one(0) } else { self.seed.into() };
+    fn own_moves(
+        &self,
+        game: &Game,
+        banned: &[Move],
+        seed: u64,
+    ) -> impl Iterator<Item = Result<Option<Move>>> {
+        let seed = if self.seed == 0 { seed } else { self.seed.into() };
         let choice = if self.prefers_best { BookChoice::Best } else { BookChoice::Weighted { seed } };
         let books = self.open.iter().cloned().map(Ok).chain(self.open.is_empty().then(Book::built_in));
         books

@@ -6,6 +6,7 @@ mod books;
 mod cloud;
 mod custody;
 mod handle;
+mod levels;
 mod listing;
 pub mod options;
 mod state;

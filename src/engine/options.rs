@@ -1,5 +1,6 @@
 //! Every option, declared once. The protocols, the bindings and the manual's test all read this table.
 
+use super::levels::{FULL_SKILL, MAX_ELO, MAX_LEVEL, MIN_ELO};
 use crate::error::{Result, quoted, refuse};
 use crate::rules::{DrawRule, RepetitionRule, Rules};
 use crate::simd::Backend;
@@ -19,11 +20,36 @@ pub enum Id {
     UseTables,
     Rule(RuleId),
     Book(BookId),
+    Level(LevelId),
+    Pruning,
+    Knowledge,
+    Score(ScoreId),
     Idle,
     DebugLogFile,
     UseMillisec,
     Batch,
     Debug,
+}
+
+/// An option about how well, or in what manner, the engine plays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LevelId {
+    Level,
+    Skill,
+    UseElo,
+    Elo,
+    Seed,
+    Randomness,
+    Style,
+}
+
+/// An option about how UCI shows scores.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ScoreId {
+    ShowChances,
+    Scale,
+    /// One choice of `Scale`, as older hosts send it.
+    EloSwitch,
 }
 
 /// An option about books.
@@ -79,7 +105,7 @@ impl RuleId {
 impl Id {
     /// Whether only a session has the option, and no engine by itself.
     pub fn is_of_session(self) -> bool {
-        matches!(self, Self::DebugLogFile | Self::UseMillisec | Self::Batch | Self::Debug)
+        matches!(self, Self::Score(_) | Self::DebugLogFile | Self::UseMillisec | Self::Batch | Self::Debug)
     }
 }
 
@@ -202,7 +228,7 @@ pub static OPTIONS: &[Declaration] = &[
     both(Id::Book(BookId::Choice), "Book Choice", "bookchoice", Kind::Combo(|| vec!["weighted", "best"]),
         "Whether to pick a book's move at random by its weight, or to take the heaviest."),
     both(Id::Book(BookId::Seed), "Book Seed", "bookseed", spin(0, 0, i32::MAX as u32),
-        "Makes the weighted choice repeatable. With 0 it differs each time."),
+        "Makes the weighted choice repeatable. With 0 it follows Level Seed."),
     #[cfg(feature = "cloud")]
     both(Id::Book(BookId::Cloud(CloudId::Use)), "Cloud Book", "cloudbook", Kind::Check(false),
         "Sends each position that no book knows to the cloud book, and plays its move."),
@@ -215,6 +241,30 @@ pub static OPTIONS: &[Declaration] = &[
     #[cfg(feature = "cloud")]
     both(Id::Book(BookId::Cloud(CloudId::Learn)), "Cloud Learn", "cloudlearn", Kind::Check(false),
         "Lets the cloud book keep and study the positions that it is sent."),
+    both(Id::Level(LevelId::Level), "Level", "level", spin(0, 0, MAX_LEVEL),
+        "From 1, a child's first opponent, up. 0 leaves the strength to the next three options."),
+    uci(Id::Level(LevelId::UseElo), "UCI_LimitStrength", Kind::Check(false),
+        "Plays at UCI_Elo, whatever Skill Level is."),
+    uci(Id::Level(LevelId::Elo), "UCI_Elo", spin(MIN_ELO, MIN_ELO, MAX_ELO),
+        "The rating to play at, on a scale of the engine's own."),
+    both(Id::Level(LevelId::Skill), "Skill Level", "skilllevel", spin(FULL_SKILL, 0, FULL_SKILL),
+        "0 to 19 span the range of UCI_Elo, and 20 is full strength."),
+    both(Id::Level(LevelId::Seed), "Level Seed", "levelseed", spin(0, 0, i32::MAX as u32),
+        "Makes the choices of a level, and of Randomness, repeatable. With 0 they differ each time."),
+    both(Id::Level(LevelId::Randomness), "Randomness", "randomness", Kind::Combo(|| vec!["none", "small", "medium", "large"]),
+        "Varies the play, by giving up at most 0, 10, 30 or 80 centipawns a move."),
+    both(Id::Level(LevelId::Style), "Style", "style", Kind::Combo(|| vec!["normal", "solid", "risky"]),
+        "Solid likes trades and draws. Risky shuns them, and likes to advance."),
+    both(Id::Pruning, "Pruning", "pruning", Kind::Combo(|| vec!["large", "medium", "small", "none"]),
+        "Medium has no history pruning, small has the null move alone, and none lacks that too. Also called selectivity."),
+    both(Id::Knowledge, "Knowledge", "knowledge", Kind::Combo(|| vec!["large", "medium", "small", "none"]),
+        "Medium is the classical evaluation, small is material and placement, and none is material alone."),
+    uci(Id::Score(ScoreId::ShowChances), "UCI_ShowWDL", Kind::Check(false),
+        "Adds the chances of a win, a draw and a loss to each score, in thousandths."),
+    uci(Id::Score(ScoreId::Scale), "ScoreType", Kind::Combo(|| vec!["Elo", "PawnValueNormalized", "Raw"]),
+        "What UCI's cp means: 200 expects 76% of the points, or 100 wins half its games, or a horse is about 400."),
+    uci(Id::Score(ScoreId::EloSwitch), "UCI_WDLCentipawn", Kind::Check(true),
+        "True sets ScoreType to Elo. False turns Elo into PawnValueNormalized."),
     ucci(Id::Idle, "idle", Kind::Combo(|| vec!["none", "small", "medium", "large"]),
         "Rests the CPU for none, a quarter, half or three quarters of a search."),
     both(Id::DebugLogFile, "Debug Log File", "debuglogfile", Kind::Path,
@@ -236,6 +286,8 @@ pub fn same_name(a: &str, b: &str) -> bool {
 }
 
 pub fn find(name: &str) -> Result<&'static Declaration> {
+    // Older UCCI hosts know it by this name.
+    let name = if same_name(name, "selectivity") { "pruning" } else { name };
     match OPTIONS
         .iter()
         .find(|option| option.uci.into_iter().chain(option.ucci).any(|known| same_name(known, name)))

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::books::{self, Books};
-use super::options::{self, Declaration, Id, Value};
+use super::levels::{Levels, Manner};
+use super::options::{self, Declaration, Id, LevelId, Value};
 use super::tables::{self, TableChoice};
 use crate::board::Position;
 use crate::error::{Result, refuse};
-use crate::eval::Evaluator;
-use crate::eval::classical::Classical;
 use crate::eval::nnue::{Net, NetPool, Nnue, Output};
+use crate::eval::{Evaluator, Knowledge};
 use crate::rules::{Game, Rules};
 use crate::search::{
     self, Job, Limits, Progress, SearchResult, Settings, SharedTable, Signals, Table, Worker,
@@ -18,17 +18,29 @@ use crate::search::{
 use crate::simd::Backend;
 use crate::tables::Tables;
 
+const LEVEL_HASH_MB: usize = 1;
+
 /// What a search thread is built from.
 #[derive(Clone)]
 pub struct Recipe {
     pub net: Net,
     pub use_nnue: bool,
+    pub knowledge: Knowledge,
+    /// The steps that the option `Pruning` is below its greatest.
+    pub less_pruning: usize,
     pub backend: Backend,
 }
 
 impl Recipe {
     pub fn worker(&self) -> Result<Worker> {
-        Worker::new(self.use_nnue.then(|| self.net.clone()), self.backend)
+        let mut worker = Worker::new(self.uses_net().then(|| self.net.clone()), self.backend)?;
+        (worker.knowledge, worker.params) =
+            (self.knowledge, worker.params.with_less_pruning(self.less_pruning));
+        Ok(worker)
+    }
+
+    fn uses_net(&self) -> bool {
+        self.use_nnue && self.knowledge == Knowledge::Full
     }
 
     fn workers(&self, count: usize) -> Result<Vec<Worker>> {
@@ -41,15 +53,20 @@ impl Recipe {
 
     /// The static value in centipawns, for the side to move.
     pub fn evaluate(&self, position: &Position) -> Result<i32> {
-        Ok(if self.use_nnue {
+        Ok(if self.uses_net() {
             Nnue::new(self.net.clone(), self.backend)?.evaluate(position)
         } else {
-            Classical.evaluate(position)
+            { self.knowledge }.evaluate(position)
         })
     }
 
     pub fn describe(&self) -> String {
-        let evaluation = if self.use_nnue { self.net.describe() } else { "the classical evaluation".into() };
+        let evaluation = match self.knowledge {
+            _ if self.uses_net() => self.net.describe(),
+            Knowledge::Full | Knowledge::Classical => "the classical evaluation".into(),
+            Knowledge::Placement => "material and placement".into(),
+            Knowledge::Material => "material alone".into(),
+        };
         format!("{evaluation}, on the {} back end", self.backend.name())
     }
 }
@@ -58,11 +75,14 @@ pub struct State {
     pub recipe: Recipe,
     pub tables: TableChoice,
     pub books: Books,
+    levels: Levels,
     nets: NetPool,
     hash_megabytes: usize,
     threads: usize,
     /// Like `workers`, it is absent from a release of memory until the next search.
     table: Option<Table>,
+    /// What a level uses in place of `table`.
+    level_table: Option<Table>,
     workers: Vec<Worker>,
     settings: Settings,
     /// The rules that the table and the workers' histories were filled under.
@@ -71,16 +91,24 @@ pub struct State {
 
 impl State {
     pub fn new(nets: NetPool) -> Result<Self> {
-        let recipe = Recipe { net: Net::built_in()?, use_nnue: true, backend: Backend::best() };
+        let recipe = Recipe {
+            net: Net::built_in()?,
+            use_nnue: true,
+            knowledge: Knowledge::Full,
+            less_pruning: 0,
+            backend: Backend::best(),
+        };
         let move_overhead = Duration::from_millis(options::DEFAULT_MOVE_OVERHEAD_MS.into());
         let hash_megabytes = options::DEFAULT_HASH_MB as usize;
         Ok(Self {
             tables: TableChoice::new(),
             books: Books::default(),
+            levels: Levels::new(),
             nets,
             hash_megabytes,
             threads: 1,
             table: Some(Table::new(hash_megabytes)?),
+            level_table: None,
             workers: recipe.workers(1)?,
             recipe,
             settings: Settings { move_overhead, ..Settings::default() },
@@ -123,6 +151,19 @@ impl State {
                 }
             }
             (Id::Book(id), value) => self.books.set(id, value)?,
+            (Id::Level(id), value) => {
+                self.levels.set(id, value);
+                // The table holds scores that rest on the old worth of a draw.
+                if id == LevelId::Style {
+                    self.forget();
+                }
+            }
+            (Id::Pruning, Value::Combo(less_pruning, _)) => {
+                self.rebuild(Recipe { less_pruning, ..recipe }, threads)?
+            }
+            (Id::Knowledge, Value::Combo(step, _)) => {
+                self.rebuild(Recipe { knowledge: Knowledge::ALL[step], ..recipe }, threads)?
+            }
             (Id::Idle, Value::Combo(quarters, _)) => self.settings.idle_quarters = quarters as u32,
             _ => refuse!(InvalidOption, "{} is an option of a session, not of an engine", option.name()),
         }
@@ -156,7 +197,7 @@ impl State {
     }
 
     pub fn release_memory(&mut self) {
-        (self.table, self.workers) = (None, Vec::new());
+        (self.table, self.level_table, self.workers) = (None, None, Vec::new());
     }
 
     pub fn table(&mut self) -> Option<SharedTable<'_>> {
@@ -171,26 +212,37 @@ impl State {
         reporter: &mut dyn FnMut(&Progress),
     ) -> Result<SearchResult> {
         self.learn_under(game.rules_or(self.rules()));
+        let Manner { character, nodes } = self.levels.manner(game);
         if self.workers.is_empty() {
             self.workers = self.recipe.workers(self.threads)?;
         }
-        let table = self.table.take().map_or_else(|| Table::new(self.hash_megabytes), Ok)?;
-        let table = self.table.insert(table).begin_search();
+        let mut limits = limits.clone();
+        let (workers, table, tables) = if let Some(nodes) = nodes {
+            limits.nodes = Some(limits.nodes.map_or(nodes, |asked| asked.min(nodes)));
+            // A level starts each move afresh, so that no earlier search, thread or option lends it strength.
+            let mut table = self.level_table.take().map_or_else(|| Table::new(LEVEL_HASH_MB), Ok)?;
+            table.clear();
+            self.workers[0].clear();
+            (&mut self.workers[..1], self.level_table.insert(table), None)
+        } else {
+            let table = self.table.take().map_or_else(|| Table::new(self.hash_megabytes), Ok)?;
+            (&mut self.workers[..], self.table.insert(table), self.tables.in_use())
+        };
         let job = Job {
             game,
-            limits,
-            table,
-            tables: self.tables.in_use(),
+            limits: &limits,
+            table: table.begin_search(),
+            tables,
             signals,
-            settings: self.settings,
+            settings: Settings { character, ..self.settings },
             started,
         };
         let mut notes = Vec::new();
-        let from_book = self.books.consult(&job, &mut notes);
+        let from_book = self.books.consult(&job, self.levels.seed(), &mut notes);
         let for_book = from_book
             .map(|mv| limits.clone().only_moves([mv]).depth(books::CHECK_DEPTH.min(limits.last_depth())));
-        let job = Job { limits: for_book.as_ref().unwrap_or(limits), ..job };
-        let result = search::search(&mut self.workers, &job, reporter);
+        let job = Job { limits: for_book.as_ref().unwrap_or(&limits), ..job };
+        let result = search::search(workers, &job, reporter);
         Ok(SearchResult { is_from_book: from_book.is_some(), notes, ..result })
     }
 

@@ -1,7 +1,10 @@
 //! Static evaluation, in centipawns for the side to move. A horse is worth about 400.
 
 pub mod classical;
+mod knowledge;
 pub mod nnue;
+
+pub use knowledge::{Knowledge, material_lead};
 
 use crate::board::{Move, Position};
 

@@ -4,7 +4,8 @@ use std::num::NonZero;
 use std::sync::mpsc::SyncSender;
 use std::time::{Duration, Instant};
 
-use super::output::{Output, ucci_score};
+use super::output::Output;
+use super::scores::ucci_score;
 use super::{Dialect, Event, Input, go, parse};
 use crate::board::Move;
 use crate::engine::options::{self, BookId, Id, Value};
@@ -175,6 +176,7 @@ impl Interpreter {
             (Id::UseMillisec, Value::Check(on)) => {
                 self.ucci_time_unit = Duration::from_millis(if on { 1 } else { 1000 })
             }
+            (Id::Score(id), _) => self.output.scores.set(id, value),
             (Id::Batch, Value::Check(on)) => self.batch = on,
             (Id::Debug, Value::Check(on)) => self.debug = on,
             _ => self.engine.with_state(|state| state.set(option, value))??,
@@ -221,6 +223,7 @@ impl Interpreter {
             limits = limits.only_moves(search_moves);
         }
         limits = limits.banned_moves(self.banned.iter().copied());
+        self.output.scores.begin(position);
         if self.debug {
             self.output.message(&self.engine.with_state(|state| state.recipe.describe())?);
         }

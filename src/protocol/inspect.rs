@@ -3,7 +3,8 @@
 use std::time::Instant;
 
 use super::commands::{Interpreter, Task};
-use super::output::{per_second, ucci_score};
+use super::output::per_second;
+use super::scores::ucci_score;
 use super::{Event, parse};
 use crate::engine::bench;
 use crate::error::{Result, refuse};

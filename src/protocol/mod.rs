@@ -8,6 +8,7 @@ mod inspect;
 pub mod output;
 pub mod parse;
 pub mod scheduler;
+mod scores;
 pub mod session;
 
 pub use session::{Host, Session};

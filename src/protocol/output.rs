@@ -5,25 +5,24 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::Duration;
 
+use super::scores::{Scores, ucci_score};
 use super::{Dialect, Host};
 use crate::engine::guarded;
 use crate::engine::options::{Declaration, Id, Kind, OPTIONS};
 use crate::error::{Error, Result, quoted, refuse};
-use crate::search::{Bound, Progress, Score, SearchResult};
+use crate::search::{Progress, SearchResult};
 use crate::simd::Backend;
-
-/// A mate now, in UCCI's scores.
-const UCCI_MATE: i32 = 10_000;
 
 pub struct Output {
     host: Box<dyn Host>,
     is_closed: Arc<AtomicBool>,
     pub dialect: Dialect,
+    pub scores: Scores,
 }
 
 impl Output {
     pub fn new(host: impl Host, is_closed: Arc<AtomicBool>) -> Self {
-        Self { host: Box::new(host), is_closed, dialect: Dialect::Uci }
+        Self { host: Box::new(host), is_closed, dialect: Dialect::Uci, scores: Scores::new() }
     }
 
     pub fn is_closed(&self) -> bool {
@@ -79,18 +78,10 @@ impl Output {
         let (depth, time) = (line.depth, elapsed.as_millis());
         let moves: String = line.moves.iter().map(|mv| format!(" {mv}")).collect();
         if self.dialect == Dialect::Uci {
-            let score = match line.score {
-                Score::Centipawns(centipawns) => format!("cp {centipawns}"),
-                Score::Mate(moves) => format!("mate {moves}"),
-            };
-            let bound = match line.bound {
-                Bound::Exact => "",
-                Bound::Lower => " lowerbound",
-                Bound::Upper => " upperbound",
-            };
+            let score = self.scores.uci(line);
             let hits = if *table_hits > 0 { format!(" tbhits {table_hits}") } else { String::new() };
             self.say(&format!(
-                "info depth {depth} seldepth {} multipv {} score {score}{bound} nodes {nodes} nps {} \
+                "info depth {depth} seldepth {} multipv {} score {score} nodes {nodes} nps {} \
                  hashfull {hash_permille}{hits} time {time} pv{moves}",
                 line.selective_depth,
                 line.rank,
@@ -127,15 +118,6 @@ impl Output {
 
 pub fn per_second(count: u64, elapsed: Duration) -> u128 {
     u128::from(count) * 1_000_000 / elapsed.as_micros().max(1)
-}
-
-/// UCCI counts a horse or cannon as about 100, and a mate by its plies.
-pub fn ucci_score(score: Score) -> i32 {
-    match score {
-        Score::Centipawns(centipawns) => centipawns / 4,
-        Score::Mate(moves) if moves > 0 => UCCI_MATE - (2 * moves - 1),
-        Score::Mate(moves) => -UCCI_MATE - 2 * moves,
-    }
 }
 
 pub fn option_line(option: &Declaration, dialect: Dialect) -> Option<String> {

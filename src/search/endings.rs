@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::score::{DRAW, TABLE_WIN};
 use super::searcher::Searcher;
 use super::threads::Reporter;
-use super::{Bound, Chances, Job, Line, Progress, Score};
+use super::{Bound, Curve, Job, Line, Progress, Score};
 use crate::board::Position;
 use crate::eval::Evaluator;
 use crate::simd::Isa;
@@ -64,7 +64,7 @@ pub fn answer(tables: &Tables, advice: &Advice, job: &Job<'_>, reporter: Reporte
     let known = advice.moves.iter().filter_map(|advised| Some((advised.mv, shown(advised.prospect, true)?)));
     let lines = (1..).zip(known.take(job.settings.multi_pv)).map(|(rank, (mv, score))| {
         let moves = tables.line(job.game.position(), mv, rules);
-        let (depth, chances) = (moves.len() as u32, Chances::of(score));
+        let (depth, chances) = (moves.len() as u32, Curve::of(job.game.position()).chances(score));
         let line = Line { rank, depth, selective_depth: depth, score, bound: Bound::Exact, chances, moves };
         let elapsed = job.started.elapsed();
         reporter(&Progress { line: line.clone(), nodes: 0, elapsed, hash_permille: 0, table_hits });

@@ -1,6 +1,7 @@
 //! The tree search.
 
-mod chances;
+pub mod chances;
+mod character;
 mod endings;
 mod history;
 mod learning;
@@ -22,7 +23,8 @@ pub mod table;
 pub mod threads;
 pub mod time;
 
-pub use chances::Chances;
+pub use chances::{Chances, Curve, Scale};
+pub use character::{Character, Style};
 pub use limits::Limits;
 pub use params::Params;
 pub use perft::perft;

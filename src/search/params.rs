@@ -18,6 +18,8 @@ macro_rules! params {
 
         #[cfg(feature = "internals")]
         impl Params {
+            pub const NAMES: &[&str] = &[$(stringify!($name)),+];
+
             pub fn by_name(&mut self, name: &str) -> Option<&mut i32> {
                 match name {
                     $(stringify!($name) => Some(&mut self.$name),)+
@@ -26,6 +28,25 @@ macro_rules! params {
             }
         }
     };
+}
+
+impl Params {
+    /// With less pruning, by so many steps: first none that rests on the histories' order of the moves, then
+    /// none but the null move, and then none at all.
+    pub fn with_less_pruning(mut self, steps: usize) -> Self {
+        const NEVER: i32 = 999;
+        if steps >= 1 {
+            (self.late_move_max_depth, self.reduce_min_depth, self.reduce_history_1024ths) = (0, NEVER, 0);
+        }
+        if steps >= 2 {
+            (self.reverse_futility_max_depth, self.razor_max_depth, self.probcut_min_depth) = (0, 0, NEVER);
+            (self.futility_max_depth, self.exchange_max_depth) = (0, 0);
+        }
+        if steps >= 3 {
+            self.null_min_depth = NEVER;
+        }
+        self
+    }
 }
 
 params! {

@@ -3,14 +3,15 @@
 use std::cmp::Reverse;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::node::Query;
+use super::character::shifted;
+use super::node::{Node, Query};
 use super::picker::Picker;
 use super::score::{self, Bound, DRAW, INFINITE, Score};
 use super::searcher::Searcher;
 use super::table::Entry;
 use super::threads::Reporter;
 use super::time::{Confidence, Timer};
-use super::{Chances, Line, Progress, endings};
+use super::{Curve, Line, Progress, endings};
 use crate::board::Move;
 use crate::eval::Evaluator;
 use crate::simd::Isa;
@@ -24,6 +25,8 @@ struct RootMove {
     line: Vec<Move>,
     /// The score, its bound and its depth are those of the last search in which the move was best.
     score: i32,
+    /// What the character adds to the score.
+    liking: i32,
     bound: Bound,
     depth: i32,
     selective_depth: usize,
@@ -36,7 +39,7 @@ struct RootMove {
 impl RootMove {
     /// A forced end that the search has seen, or else the tables' verdict, or else the search's estimate.
     fn shown(&self) -> (Score, Bound) {
-        let found = Score::from_search(self.score);
+        let found = Score::from_search(shifted(self.score, -self.liking));
         match endings::shown(self.prospect, false) {
             Some(known) if !matches!(found, Score::Mate(_)) => (known, Bound::Exact),
             _ => (found, self.bound),
@@ -45,14 +48,14 @@ impl RootMove {
 }
 
 /// A stop can leave moves unsearched. They have no line, but the first must serve as the move to play.
-fn lines(moves: &[RootMove]) -> impl Iterator<Item = Line> {
-    (1..).zip(moves).filter(|(rank, root)| *rank == 1 || root.depth > 0).map(|(rank, root)| Line {
+fn lines(moves: &[RootMove], curve: Curve) -> impl Iterator<Item = Line> {
+    (1..).zip(moves).filter(|(rank, root)| *rank == 1 || root.depth > 0).map(move |(rank, root)| Line {
         rank,
         depth: root.depth as u32,
         selective_depth: root.selective_depth as u32,
         score: root.shown().0,
         bound: root.shown().1,
-        chances: Chances::of(root.shown().0),
+        chances: curve.chances(root.shown().0),
         moves: root.line.clone(),
     })
 }
@@ -90,7 +93,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             }
         }
         self.total_nodes();
-        lines(&moves[..wanted]).collect()
+        lines(&moves[..wanted], Curve::of(self.job.game.position())).collect()
     }
 
     fn root_moves(&self) -> Vec<RootMove> {
@@ -102,6 +105,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             .map(|mv| RootMove {
                 line: vec![mv],
                 score: DRAW,
+                liking: self.job.settings.character.liking(position, mv),
                 bound: Bound::Exact,
                 depth: 0,
                 selective_depth: 0,
@@ -138,8 +142,9 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         }
         let (position, best) = (self.job.game.position(), &moves[0]);
         let eval = self.table.probe(position.key(), 0).and_then(|entry| entry.eval);
-        // With moves left out, the best of the rest says nothing about the position's value.
-        let is_whole = self.job.limits.allows_every_move() && moves[moves.len() - 1].rank == best.rank;
+        // With moves left out or liked, the best one's score says nothing about the position's value.
+        let is_whole = self.job.limits.allows_every_move()
+            && moves.iter().all(|root| root.rank == best.rank && root.liking == 0);
         let bound = is_whole.then_some(Bound::Exact);
         let entry =
             Entry { mv: Some(best.line[0]), score: best.score, bound, eval, depth: best.depth, was_pv: true };
@@ -185,8 +190,14 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let (mut alpha, mut best) = (query.alpha, -INFINITE);
         for index in 0..moves.len() {
             let (root, nodes_before) = (&mut moves[index], self.nodes);
-            let candidate = self.candidate(&node, root.line[0], index as i32 + 1);
-            let score = self.search_move::<true>(&node, candidate, alpha, 0);
+            let score = if self.job.settings.character.is_hasty {
+                self.glance(position, root.line[0])
+            } else {
+                let candidate = self.candidate(&node, root.line[0], index as i32 + 1);
+                let node = Node { query: Query { beta: shifted(query.beta, -root.liking), ..query }, ..node };
+                self.search_move::<true>(&node, candidate, shifted(alpha, -root.liking), 0)
+            };
+            let score = shifted(score, root.liking);
             root.nodes += self.nodes - nodes_before;
             if self.stopped {
                 break;
@@ -216,7 +227,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let (nodes, elapsed, hash_permille) =
             (self.total_nodes(), self.job.started.elapsed(), self.table.permille_full());
         let table_hits = self.job.signals.table_hits.load(Relaxed);
-        for line in lines(moves) {
+        for line in lines(moves, Curve::of(self.job.game.position())) {
             reporter(&Progress { line, nodes, elapsed, hash_permille, table_hits });
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::score::{DRAW, LIKELY_RULE_WIN, RULE_WIN};
+use super::score::{LIKELY_RULE_WIN, RULE_WIN};
 use super::searcher::Searcher;
 use crate::board::{Color, Position};
 use crate::eval::Evaluator;
@@ -42,7 +42,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             }
         }
         match self.judge.plain_end(position) {
-            Some(outcome) => Ruling::Over(score_for(position, outcome.winner, RULE_WIN - ply as i32)),
+            Some(outcome) => Ruling::Over(self.score_for(position, outcome.winner, RULE_WIN - ply as i32)),
             None if ruling == Ruling::Open => self.table_score(position, ply).map_or(ruling, Ruling::Over),
             None => ruling,
         }
@@ -62,16 +62,17 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             return None;
         }
         if let Some(plies) = repeat.before_last {
-            return Some(score_for(position, self.winner_of_cycle(position, plies), RULE_WIN - ply as i32));
+            let winner = self.winner_of_cycle(position, plies);
+            return Some(self.score_for(position, winner, RULE_WIN - ply as i32));
         }
         let plies = repeat.last;
         if plies >= ply {
             return None;
         }
-        let Some(winner) = self.winner_of_cycle(position, plies) else { return Some(DRAW) };
+        let Some(winner) = self.winner_of_cycle(position, plies) else { return Some(self.draw(position)) };
         // The move limit may end the game before the third time.
         (depth < plies as i32 && self.judge.plies_left(position) >= plies as i32)
-            .then(|| score_for(position, Some(winner), LIKELY_RULE_WIN - ply as i32))
+            .then(|| self.score_for(position, Some(winner), LIKELY_RULE_WIN - ply as i32))
     }
 
     /// Looking for a deep mate threat can take long, so it too heeds a stop and the clock.
@@ -92,9 +93,15 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
     pub fn is_near_move_limit(&self, position: &Position) -> bool {
         self.judge.plies_left(position) <= 16
     }
-}
 
-#[inline(always)]
-fn score_for(position: &Position, winner: Option<Color>, win: i32) -> i32 {
-    winner.map_or(DRAW, |winner| if winner == position.side_to_move() { win } else { -win })
+    #[inline(always)]
+    fn score_for(&self, position: &Position, winner: Option<Color>, win: i32) -> i32 {
+        winner
+            .map_or(self.draw(position), |winner| if winner == position.side_to_move() { win } else { -win })
+    }
+
+    fn draw(&self, position: &Position) -> i32 {
+        let ours = self.job.settings.character.style.draw();
+        if position.side_to_move() == self.job.game.position().side_to_move() { ours } else { -ours }
+    }
 }

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use super::history::Histories;
 use super::searcher::Searcher;
-use super::{Limits, Line, Params, Progress, SearchResult, SharedTable, Signals, endings};
+use super::{Character, Limits, Line, Params, Progress, SearchResult, SharedTable, Signals, endings};
 use crate::error::{Error, Result};
-use crate::eval::classical::Classical;
+use crate::eval::Knowledge;
 use crate::eval::nnue::{Net, Nnue};
 use crate::rules::{Game, Rules};
 use crate::simd::{Backend, Simd, WithSimd};
@@ -31,6 +31,7 @@ pub struct Settings {
     pub idle_quarters: u32,
     /// For a game that has none of its own.
     pub rules: Rules,
+    pub character: Character,
 }
 
 impl Default for Settings {
@@ -41,6 +42,7 @@ impl Default for Settings {
             expects_pondering: false,
             idle_quarters: 0,
             rules: Rules::new(),
+            character: Character::default(),
         }
     }
 }
@@ -68,6 +70,8 @@ pub type Reporter<'a> = &'a mut dyn FnMut(&Progress);
 /// What one thread keeps from search to search.
 pub struct Worker {
     pub params: Params,
+    /// The evaluation, if there is no net.
+    pub knowledge: Knowledge,
     backend: Backend,
     histories: Box<Histories>,
     nnue: Option<Nnue>,
@@ -79,6 +83,7 @@ impl Worker {
         let histories = bytemuck::try_zeroed_box().map_err(|()| Error::no_memory("a search thread"))?;
         Ok(Self {
             params: Params::default(),
+            knowledge: Knowledge::Full,
             backend,
             histories,
             nnue: net.map(|net| Nnue::new(net, backend)).transpose()?,
@@ -106,13 +111,16 @@ impl WithSimd for Run<'_, '_> {
     type Output = Vec<Line>;
 
     fn with<S: Simd>(self, simd: S) -> Vec<Line> {
-        let (isa, Worker { params, histories, nnue, .. }) = (simd.search_isa(), self.worker);
-        match nnue {
+        let (isa, Worker { params, knowledge, histories, nnue, .. }) = (simd.search_isa(), self.worker);
+        let is_blind = self.job.settings.character.is_blind;
+        let knowledge = &mut if is_blind { Knowledge::Material } else { *knowledge };
+        match nnue.as_mut().filter(|_| !is_blind) {
             Some(nnue) => {
                 Searcher::new(isa, nnue, histories, *params, self.job).run(self.advice, self.reporter)
             }
-            None => Searcher::new(isa, &mut Classical, histories, *params, self.job)
-                .run(self.advice, self.reporter),
+            None => {
+                Searcher::new(isa, knowledge, histories, *params, self.job).run(self.advice, self.reporter)
+            }
         }
     }
 }

@@ -12,6 +12,7 @@ mod commands;
 mod embedding;
 mod engine;
 mod fen;
+mod levels;
 mod moves;
 mod nets;
 mod notations;

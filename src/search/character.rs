@@ -1,0 +1,81 @@
+//! The ways in which a search departs from its best play. All but the worth of a draw act at the root.
+
+use super::ruling::Ruling;
+use super::score::{self, DRAW};
+use super::searcher::Searcher;
+use crate::board::{Move, Position, split_mix};
+use crate::eval::Evaluator;
+use crate::rules::can_move;
+use crate::simd::Isa;
+
+/// In the order of the option's choices.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Style {
+    #[default]
+    Normal,
+    /// Likes trades, its own half of the board, and a draw.
+    Solid,
+    /// Likes advances and checks, and shuns trades and draws.
+    Risky,
+}
+
+impl Style {
+    pub const ALL: [Self; 3] = [Self::Normal, Self::Solid, Self::Risky];
+
+    /// What a draw is worth to the side that searches.
+    pub fn draw(self) -> i32 {
+        [DRAW, 15, -30][self as usize]
+    }
+
+    fn liking(self, position: &Position, mv: Move) -> i32 {
+        let us = position.side_to_move();
+        let trades = position.majors().has(mv.to()) && !position.exchange_gains(mv, 100);
+        let advances = mv.to().seen_by(us).rank() > mv.from().seen_by(us).rank();
+        let invades = mv.to().is_across_river(us);
+        let boldness = 8 * i32::from(advances) + 8 * i32::from(invades || position.gives_check(mv));
+        [0, -1, 1][self as usize] * if trades { -16 } else { boldness }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Character {
+    pub style: Style,
+    /// Each root move is liked by up to so many centipawns more, at random. So none is played that looks
+    /// worse than the best by more than that.
+    pub whim: u32,
+    pub seed: u64,
+    /// Looks at what each move takes and where it lands, and at no reply.
+    pub is_hasty: bool,
+    /// Counts material alone.
+    pub is_blind: bool,
+}
+
+impl Character {
+    /// The centipawns that are added to a root move's score, for choosing alone.
+    pub fn liking(&self, position: &Position, mv: Move) -> i32 {
+        let ticket = split_mix(self.seed ^ u64::from(Move::pack(Some(mv))));
+        let by_style = if self.style == Style::Normal { 0 } else { self.style.liking(position, mv) };
+        by_style + (ticket % (u64::from(self.whim) + 1)) as i32
+    }
+}
+
+/// No liking outweighs a forced end.
+pub fn shifted(score: i32, liking: i32) -> i32 {
+    if score::is_decisive(score) { score } else { score + liking }
+}
+
+impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
+    /// A root move's score to a hasty player, who still sees an end of the game.
+    #[cold]
+    pub fn glance(&mut self, position: &Position, mv: Move) -> i32 {
+        let mut child = position.clone();
+        self.descend(position, &mut child, mv, position.gives_check(mv), 0);
+        let score = match self.enter::<true>(&child, 1, 0) {
+            Ruling::Over(score) => score,
+            _ if !can_move(&child) => score::mated_at(1),
+            _ => self.raw_eval(&child),
+        };
+        self.ascend();
+        -score
+    }
+}
