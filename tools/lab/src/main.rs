@@ -2,6 +2,7 @@
 
 mod arena;
 mod benchmark;
+mod chances;
 mod chunk;
 mod cycles;
 mod data;
@@ -13,12 +14,15 @@ mod learn;
 mod openings;
 mod player;
 mod progress;
+mod rate;
+mod ratings;
 mod refereed;
 mod rule_costs;
 mod selfplay;
 mod stats;
 mod survey;
 mod train;
+mod tune;
 
 use std::num::NonZero;
 use std::process::ExitCode;
@@ -48,6 +52,12 @@ enum Command {
     Match(duel::Args),
     /// Give the Elo of each of many changes to the search's parameters, from one match
     Survey(survey::Args),
+    /// Tune the search's parameters by SPSA
+    Tune(tune::Args),
+    /// Play a round robin, and give each player's Elo
+    Rate(rate::Args),
+    /// Fit the chances of a win, a draw and a loss to the engine's own games
+    Chances(chances::Args),
     /// Measure speed, start-up and memory against a peer
     Benchmark(benchmark::Args),
     /// Measure what an engine costs an app, and the speed through each binding
@@ -83,6 +93,9 @@ fn run(lab: &Lab) -> anyhow::Result<()> {
         Command::Train(args) => train::command(args, threads),
         Command::Match(args) => duel::command(args, threads),
         Command::Survey(args) => survey::command(args, threads),
+        Command::Tune(args) => tune::command(args, threads),
+        Command::Rate(args) => rate::command(args, threads),
+        Command::Chances(args) => chances::command(args, threads),
         Command::Benchmark(args) => benchmark::command(args),
         Command::Embedding(args) => embedding::command(args),
         Command::Cycles(args) => cycles::command(args),

@@ -3,7 +3,8 @@
 use std::fmt;
 
 /// The two-sided 95% point of the normal distribution.
-const Z_95: f64 = 1.96;
+pub const Z_95: f64 = 1.96;
+pub const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
 
 /// Results for the first player. The two games of an opening are not independent, so the pair is the unit.
 #[derive(Clone, Copy, Debug, Default)]
@@ -36,7 +37,7 @@ pub fn mean_and_margin(values: &[f64]) -> (f64, f64) {
     (mean, t * (variance / count).sqrt())
 }
 
-fn expected_score(elo: f64) -> f64 {
+pub fn expected_score(elo: f64) -> f64 {
     1.0 / (1.0 + 10_f64.powf(-elo / 400.0))
 }
 
@@ -52,7 +53,6 @@ pub struct Trial {
 ///
 /// Changes are dealt independently, so fitting them one at a time settles fast and their errors are apart.
 pub fn effects(trials: &[Trial], changes: usize) -> Vec<(f64, f64)> {
-    const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
     let (mut effects, mut leads) = (vec![(0.0, 0.0); changes], vec![0.0; trials.len()]);
     for change in (0..changes).cycle().take(20 * changes) {
         let (mut slope, mut curvature, mut noise) = (0.0, f64::MIN_POSITIVE, 0.0625);

@@ -72,7 +72,8 @@ fn a_bad_player_is_refused_by_name() {
         ("tc=fast", "neither a clock"),
         ("tc=-1+0", "neither a clock"),
         ("tc=9n,param.luck=1", "no parameter"),
-        ("tc=9n,option.Hash=1", "need a cmd"),
+        ("tc=9n,protocol=ucci", "need a cmd"),
+        ("tc=9n,option.Hsah=1", "unknown option"),
         ("tc=9n,cmd=no-such-engine", "cannot start"),
     ] {
         let error = lab(Path::new("."), &format!("match tc=9n {player}")).unwrap_err();
@@ -101,4 +102,27 @@ fn a_program_forfeits_by_an_illegal_move_a_crash_or_its_clock() {
             lab(folder.path(), &format!("match tc=100n {mock} --games 2 --openings start.fen")).unwrap();
         assert!(output.contains(ending) && output.contains("+2 =0 -0"), "{output}");
     }
+}
+
+#[test]
+fn a_round_robin_ranks_its_players_and_writes_games_that_read_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let players = "tc=999n,option.Level=10 tc=999n,option.Level=1 tc=999n,option.Level=20";
+    let table = lab(folder.path(), &format!("rate {players} --games 10 --pgn games.pgn")).unwrap();
+    assert!(table.contains("| option.Level=1 | -") && table.contains("| option.Level=20 | +"), "{table}");
+    let games = chuhe::RecordReader::from_file(folder.path().join("games.pgn")).unwrap().map(Result::unwrap);
+    let is_whole = |game: &chuhe::Record| {
+        game.result().is_some() && game.tag("Red") != game.tag("Black") && game.move_count() > 0
+    };
+    assert_eq!(games.filter(is_whole).count(), 30);
+}
+
+#[test]
+fn the_tuner_and_the_fit_of_chances_print_source_lines() {
+    let tuned = lab(Path::new("."), "tune reduce_base --games 20 --tc 100n --rate 0.5 --threads 1").unwrap();
+    let [name, "=", value, "//", "was", first] = tuned.split_whitespace().collect::<Vec<_>>()[..] else {
+        panic!("{tuned}")
+    };
+    assert!(name == "reduce_base" && value.trim_end_matches(',') != first, "{tuned}");
+    assert_eq!(lab(Path::new("."), "chances --games 10 --nodes 50").unwrap().matches("Curve {").count(), 6);
 }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use chuhe::internals::{Backend, Job, Params, Settings, Signals, Table, Worker, search, soft_nodes};
-use chuhe::{Game, Limits, Net};
+use chuhe::{Game, Limits, Net, SearchResult};
 
 use super::{Control, Eval, Player, Reply};
 
@@ -44,13 +44,7 @@ impl Player for Local {
     }
 
     fn think(&mut self, game: &Game, clocks: [Duration; 2]) -> Result<Reply> {
-        let limits = match self.control {
-            Control::Nodes(nodes) => Limits::new().nodes(nodes),
-            Control::SoftNodes(nodes) => soft_nodes(Limits::new().nodes(nodes * 8), nodes),
-            Control::Clock { increment, .. } => {
-                Limits::new().clock(clocks[game.position().side_to_move() as usize], increment)
-            }
-        };
+        let limits = limits_for(self.control, game, clocks);
         let job = Job {
             tables: None,
             game,
@@ -60,8 +54,21 @@ impl Player for Local {
             settings: Settings::default(),
             started: Instant::now(),
         };
-        let result = search(&mut self.worker, &job, &mut |_| {});
-        let line = result.lines.first().context("the search gave no move")?;
-        Ok(Reply { mv: line.moves[0], score: Some(line.score) })
+        reply_of(&search(&mut self.worker, &job, &mut |_| {}))
     }
+}
+
+pub fn limits_for(control: Control, game: &Game, clocks: [Duration; 2]) -> Limits {
+    match control {
+        Control::Nodes(nodes) => Limits::new().nodes(nodes),
+        Control::SoftNodes(nodes) => soft_nodes(Limits::new().nodes(nodes * 8), nodes),
+        Control::Clock { increment, .. } => {
+            Limits::new().clock(clocks[game.position().side_to_move() as usize], increment)
+        }
+    }
+}
+
+pub fn reply_of(result: &SearchResult) -> Result<Reply> {
+    let line = result.lines.first().context("the search gave no move")?;
+    Ok(Reply { mv: line.moves[0], score: Some(line.score) })
 }

@@ -1,5 +1,6 @@
 //! The engines that play in the lab.
 
+mod configured;
 mod external;
 mod local;
 mod process;
@@ -47,6 +48,7 @@ impl Entrant for Spec {
     fn start(&self) -> Result<Box<dyn Player>> {
         Ok(match &self.kind {
             Kind::Local { eval, params } => Box::new(local::Local::new(eval, **params, self.control)?),
+            Kind::Configured(options) => Box::new(configured::Configured::new(options, self.control)?),
             Kind::External(program) => Box::new(External::start(program, self.control)?),
         })
     }

@@ -20,6 +20,8 @@ pub enum Kind {
         eval: Eval,
         params: Box<Params>,
     },
+    /// This build's engine with these options, inside the lab.
+    Configured(Vec<(String, String)>),
     External(Program),
 }
 
@@ -114,15 +116,21 @@ impl FromStr for Spec {
                 ),
             }
             has_local_keys |= matches!(family, "net" | "param");
-            has_program_keys |= !matches!(family, "net" | "param" | "tc");
+            has_program_keys |= matches!(family, "protocol" | "first-rank");
         }
         let is_program = !program.command.as_os_str().is_empty();
         ensure!(
-            !(is_program && has_local_keys),
-            "net and param are for the lab's own search; give a program options"
+            !has_local_keys || (!is_program && program.options.is_empty()),
+            "net and param are for the lab's bare search; give a program or an engine options"
         );
-        ensure!(is_program || !has_program_keys, "protocol, first-rank and option need a cmd");
-        let kind = if is_program { Kind::External(program) } else { Kind::Local { eval, params } };
+        ensure!(is_program || !has_program_keys, "protocol and first-rank need a cmd");
+        let kind = if is_program {
+            Kind::External(program)
+        } else if program.options.is_empty() {
+            Kind::Local { eval, params }
+        } else {
+            Kind::Configured(program.options)
+        };
         Ok(Self { kind, control: control.context("a player needs tc=2+0.02 or tc=5000n")? })
     }
 }

@@ -1,0 +1,135 @@
+//! Tunes the search's numbers by SPSA.
+//!
+//! In each pair of games, one player has every number a step up or down at random, and the other has the
+//! opposite. The numbers then move a little toward the winner's.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use chuhe::internals::Params;
+use fastrand::Rng;
+use parking_lot::Mutex;
+
+use crate::arena::Arena;
+use crate::openings::Openings;
+use crate::player::{Control, Eval, Spec};
+use crate::progress::Ticker;
+use crate::{data, duel, selfplay};
+
+/// A step's share of a number's first value. It is never below 1.
+const STEP_SHARE: f64 = 0.3;
+/// However a number drifts, it stays within so many steps of where it began.
+const MOST_STEPS: f64 = 2.3;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The numbers to tune, from src/search/params.rs; without any, all of them
+    names: Vec<String>,
+    #[arg(long, default_value_t = 20_000, value_parser = clap::value_parser!(u64).range(1..))]
+    games: u64,
+    /// A clock like 2+0.02, or nodes a move like 8000n
+    #[arg(long, default_value = "8000n", value_parser = crate::parse::<Control>)]
+    tc: Control,
+    /// The share of a step that the numbers move for each point of a pair's margin; it falls to a third
+    #[arg(long, default_value_t = 0.015)]
+    rate: f64,
+    /// built-in, classical, or the path of a net
+    #[arg(long, default_value = "built-in")]
+    net: Eval,
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Also write the games' positions to this shard, for training
+    #[arg(long)]
+    shard: Option<PathBuf>,
+}
+
+struct Number {
+    name: String,
+    first: f64,
+    /// How many steps it has moved.
+    drift: f64,
+}
+
+impl Number {
+    fn value(&self, more_steps: f64) -> f64 {
+        (self.first + (self.drift + more_steps) * (STEP_SHARE * self.first).max(1.0)).max(1.0)
+    }
+}
+
+/// The way that the first player has each number in a round.
+fn signs(seed: u64, round: u64) -> impl Iterator<Item = f64> {
+    let mut rng = Rng::with_seed(Rng::with_seed(!seed).u64(..) ^ Rng::with_seed(round).u64(..));
+    std::iter::repeat_with(move || if rng.bool() { 1.0 } else { -1.0 })
+}
+
+fn nudge(numbers: &mut [Number], signs: impl Iterator<Item = f64>, steps: f64) {
+    for (number, sign) in numbers.iter_mut().zip(signs) {
+        number.drift = (number.drift + sign * steps).clamp(-MOST_STEPS, MOST_STEPS);
+    }
+}
+
+pub fn command(args: &Args, threads: usize) -> Result<()> {
+    if args.shard.is_some() {
+        selfplay::ensure_own(&args.net)?;
+    }
+    let all: Vec<_> = Params::NAMES.iter().map(|&name| name.to_owned()).collect();
+    let number = |name: &String| {
+        let first = *Params::default()
+            .by_name(name)
+            .with_context(|| format!("the search has no parameter {name:?}"))?;
+        Ok(Number { name: name.clone(), first: first.into(), drift: 0.0 })
+    };
+    let names = if args.names.is_empty() { &all } else { &args.names };
+    let numbers = Mutex::new(names.iter().map(number).collect::<Result<Vec<_>>>()?);
+    let params_in = |round| {
+        [1.0, -1.0].map(|side| {
+            let mut params = Params::default();
+            for (number, sign) in numbers.lock().iter().zip(signs(args.seed, round)) {
+                *params.by_name(&number.name).expect("the name was checked") =
+                    number.value(side * sign).round() as i32;
+            }
+            params
+        })
+    };
+    let players = [(); 2].map(|()| Spec::local(args.net.clone(), args.tc));
+    let arena =
+        Arena { params_in: Some(&params_in), ..Arena::new(&players, &Openings::Random, args.seed, threads) };
+    let (rounds, mut samples, mut ticker) = (args.games.div_ceil(2), Vec::new(), Ticker::start());
+    arena.run(rounds, |round, pair| {
+        let margin = duel::half_points(pair).iter().sum::<usize>() as f64 - 2.0;
+        let rate = args.rate * (1.0 - 2.0 / 3.0 * round as f64 / rounds as f64);
+        nudge(&mut numbers.lock(), signs(args.seed, round), rate * margin);
+        samples.extend(pair.iter().filter(|_| args.shard.is_some()).flat_map(data::samples_of));
+        ticker.tick(|_| format!("{} of {} games", 2 * round, args.games));
+        ControlFlow::Continue(())
+    })?;
+    for number in numbers.lock().iter() {
+        println!("{} = {:.0}, // was {}", number.name, number.value(0.0), number.first);
+    }
+    args.shard.as_ref().map_or(Ok(()), |path| data::write_shard(path, &samples))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stats::expected_score;
+
+    #[test]
+    fn the_numbers_climb_a_planted_hill() {
+        let (mut rng, peak) = (Rng::with_seed(1), [140.0, 60.0, 100.0]);
+        let mut numbers = peak.map(|_| Number { name: String::new(), first: 100.0, drift: 0.0 });
+        for round in 0..20_000 {
+            let elo = |side: f64| -> f64 {
+                let values =
+                    numbers.iter().zip(signs(0, round)).map(|(number, sign)| number.value(side * sign));
+                values.zip(peak).map(|(value, peak)| -(value - peak).powi(2) / 50.0).sum()
+            };
+            let won = (0..2).filter(|_| rng.f64() < expected_score(elo(1.0) - elo(-1.0))).count();
+            nudge(&mut numbers, signs(0, round), 0.005 * (2.0 * won as f64 - 2.0));
+        }
+        for (number, peak) in numbers.iter().zip(peak) {
+            assert!((number.value(0.0) - peak).abs() < 10.0, "{} for {peak}", number.value(0.0));
+        }
+    }
+}
