@@ -1,4 +1,4 @@
-//! Playing below full strength: the options, and what each rating does to a search.
+//! Playing below full strength: the options, and what each level does to a search.
 
 use std::hash::{BuildHasher, RandomState};
 
@@ -12,8 +12,8 @@ pub const MIN_ELO: u32 = 1280;
 pub const MAX_ELO: u32 = 3133;
 pub const FULL_SKILL: u32 = 20;
 pub const MAX_LEVEL: u32 = 30;
-/// The `Level` that is `Skill Level` 0.
-const LEVEL_OF_MIN_ELO: i32 = 11;
+/// The place of `Skill Level` 0 among the grades.
+const FIRST_SKILL: usize = (MAX_LEVEL - FULL_SKILL) as usize;
 
 /// The most centipawns that each step of the option `randomness` may give up.
 const RANDOMNESS: [u32; 4] = [0, 10, 30, 80];
@@ -24,53 +24,43 @@ const CRUSHING_LEAD: i32 = 700;
 const STALLED_PLIES: u16 = 20;
 const FINISHING_NODES: u32 = 4000;
 
-/// What a rating may do.
+/// What a level may do.
 #[derive(Clone, Copy)]
 struct Grade {
-    elo: i32,
-    /// The first ply is always searched whole, with its captures.
+    /// The first ply is always searched whole.
     nodes: u32,
     whim: u32,
     /// The share of turns on which it looks at no reply.
     haste_permille: u32,
-    /// The share of turns on which it counts material alone.
-    blind_permille: u32,
 }
 
-const fn grade(elo: i32, nodes: u32, whim: u32, haste_permille: u32, blind_permille: u32) -> Grade {
-    Grade { elo, nodes, whim, haste_permille, blind_permille }
+const fn grade(nodes: u32, whim: u32, haste_permille: u32) -> Grade {
+    Grade { nodes, whim, haste_permille }
 }
 
-/// Set from the ladder in docs/levels.md. Ratings between two rows blend them.
-const GRADES: &[Grade] = &[
-    grade(300, 1, 300, 1000, 1000),
-    grade(690, 1, 300, 1000, 0),
-    grade(970, 1, 260, 400, 0),
-    grade(1280, 1, 200, 120, 0),
-    grade(1590, 50, 120, 0, 0),
-    grade(1880, 200, 80, 0, 0),
-    grade(2095, 500, 50, 0, 0),
-    grade(2270, 1200, 35, 0, 0),
-    grade(2480, 3000, 25, 0, 0),
-    grade(2720, 8000, 15, 0, 0),
-    grade(2930, 20_000, 10, 0, 0),
-    grade(3133, 50_000, 8, 0, 0),
+/// By `Level`. docs/levels.md gives the ladder that spaces them.
+#[rustfmt::skip]
+const GRADES: [Grade; MAX_LEVEL as usize] = [
+    grade(1, 300, 1000), grade(1, 290, 850), grade(1, 279, 700), grade(1, 268, 555), grade(1, 256, 440),
+    grade(1, 243, 325), grade(1, 226, 240), grade(1, 208, 155), grade(1, 189, 105), grade(1, 170, 75),
+    grade(30, 150, 45), grade(49, 132, 25), grade(79, 115, 5), grade(120, 98, 0), grade(190, 82, 0),
+    grade(300, 68, 0), grade(470, 54, 0), grade(670, 47, 0), grade(950, 40, 0), grade(1300, 34, 0),
+    grade(1900, 30, 0), grade(2700, 26, 0), grade(3600, 23, 0), grade(4900, 20, 0), grade(6800, 18, 0),
+    grade(9600, 15, 0), grade(14_000, 13, 0), grade(20_000, 11, 0), grade(29_000, 9, 0), grade(42_000, 8, 0),
 ];
 
 impl Grade {
-    fn at(elo: i32) -> Self {
-        let above = GRADES.partition_point(|grade| grade.elo < elo).clamp(1, GRADES.len() - 1);
-        let (low, high) = (GRADES[above - 1], GRADES[above]);
-        let (done, span) = (i64::from(elo - low.elo), i64::from(high.elo - low.elo));
-        let blend =
-            |low: u32, high: u32| ((i64::from(low) * (span - done) + i64::from(high) * done) / span) as u32;
-        Self {
-            elo,
-            nodes: blend(low.nodes, high.nodes),
-            whim: blend(low.whim, high.whim),
-            haste_permille: blend(low.haste_permille, high.haste_permille),
-            blind_permille: blend(low.blind_permille, high.blind_permille),
-        }
+    /// A blend of the two skill levels around `elo`.
+    fn of_elo(elo: u32) -> Self {
+        let (span, progress) = (MAX_ELO - MIN_ELO, (elo - MIN_ELO) * (FULL_SKILL - 1));
+        let (below, done) = (FIRST_SKILL + (progress / span) as usize, progress % span);
+        let (low, high) = (GRADES[below], *GRADES.get(below + 1).unwrap_or(&GRADES[below]));
+        let blend = |low: u32, high: u32| (low * (span - done) + high * done) / span;
+        grade(
+            blend(low.nodes, high.nodes),
+            blend(low.whim, high.whim),
+            blend(low.haste_permille, high.haste_permille),
+        )
     }
 }
 
@@ -127,31 +117,23 @@ impl Levels {
         let position = game.position();
         let seed = split_mix(split_mix(self.seed()) ^ position.key() ^ game.moves().len() as u64);
         let character = Character { style: self.style, whim: self.randomness, seed, ..Character::default() };
-        let Some(mut grade) = self.rating().map(Grade::at) else { return Manner { character, nodes: None } };
+        let Some(mut grade) = self.grade() else { return Manner { character, nodes: None } };
         if should_finish(position) {
-            grade = Grade {
-                nodes: grade.nodes.max(FINISHING_NODES),
-                whim: 0,
-                haste_permille: 0,
-                blind_permille: 0,
-                ..grade
-            };
+            grade = Grade { nodes: grade.nodes.max(FINISHING_NODES), whim: 0, haste_permille: 0 };
         }
         let is_hasty = seed % 1000 < grade.haste_permille.into();
-        let is_blind = seed / 1000 % 1000 < grade.blind_permille.into();
-        let character = Character { whim: grade.whim.max(self.randomness), is_hasty, is_blind, ..character };
+
+        let character = Character { whim: grade.whim.max(self.randomness), is_hasty, ..character };
         Manner { character, nodes: Some(grade.nodes.into()) }
     }
 
-    fn rating(&self) -> Option<i32> {
-        let of_skill =
-            |skill: i32| MIN_ELO as i32 + skill * (MAX_ELO - MIN_ELO) as i32 / (FULL_SKILL as i32 - 1);
+    fn grade(&self) -> Option<Grade> {
         if self.level > 0 {
-            Some(of_skill(self.level as i32 - LEVEL_OF_MIN_ELO))
+            Some(GRADES[self.level as usize - 1])
         } else if self.uses_elo {
-            Some(self.elo as i32)
+            Some(Grade::of_elo(self.elo))
         } else {
-            (self.skill < FULL_SKILL).then(|| of_skill(self.skill as i32))
+            GRADES.get(FIRST_SKILL + self.skill as usize).copied()
         }
     }
 }

@@ -7,14 +7,14 @@ use crate::eval::MAX_VALUE;
 /// The amounts of material at which the model has a curve. Between them, it blends the two nearest.
 pub const KNOTS: [u32; 6] = [2, 8, 14, 22, 32, 42];
 
-/// A rough fit, by score alone.
+/// From `cargo lab chances`.
 const FITTED: [Curve; KNOTS.len()] = [
-    Curve { even_odds: 195.0, spread: 105.0 },
-    Curve { even_odds: 195.0, spread: 105.0 },
-    Curve { even_odds: 195.0, spread: 105.0 },
-    Curve { even_odds: 195.0, spread: 105.0 },
-    Curve { even_odds: 195.0, spread: 105.0 },
-    Curve { even_odds: 195.0, spread: 105.0 },
+    Curve { even_odds: 444.0, spread: 80.0 },
+    Curve { even_odds: 279.0, spread: 75.0 },
+    Curve { even_odds: 226.0, spread: 93.0 },
+    Curve { even_odds: 155.0, spread: 99.0 },
+    Curve { even_odds: 159.0, spread: 141.0 },
+    Curve { even_odds: 124.0, spread: 121.0 },
 ];
 
 /// The chances of each result for the side to move, in thousandths. They add up to 1,000.

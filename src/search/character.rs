@@ -3,7 +3,7 @@
 use super::ruling::Ruling;
 use super::score::{self, DRAW};
 use super::searcher::Searcher;
-use crate::board::{Move, Position, split_mix};
+use crate::board::{Move, PieceKind, Position, split_mix};
 use crate::eval::Evaluator;
 use crate::rules::can_move;
 use crate::simd::Isa;
@@ -46,8 +46,6 @@ pub struct Character {
     pub seed: u64,
     /// Looks at what each move takes and where it lands, and at no reply.
     pub is_hasty: bool,
-    /// Counts material alone.
-    pub is_blind: bool,
 }
 
 impl Character {
@@ -55,7 +53,9 @@ impl Character {
     pub fn liking(&self, position: &Position, mv: Move) -> i32 {
         let ticket = split_mix(self.seed ^ u64::from(Move::pack(Some(mv))));
         let by_style = if self.style == Style::Normal { 0 } else { self.style.liking(position, mv) };
-        by_style + (ticket % (u64::from(self.whim) + 1)) as i32
+        // Even a beginner notices a piece that can be had for nothing.
+        let wins_piece = self.whim > 0 && position.exchange_gains(mv, PieceKind::Horse.value());
+        by_style + if wins_piece { self.whim } else { (ticket % (u64::from(self.whim) + 1)) as u32 } as i32
     }
 }
 

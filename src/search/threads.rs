@@ -112,9 +112,7 @@ impl WithSimd for Run<'_, '_> {
 
     fn with<S: Simd>(self, simd: S) -> Vec<Line> {
         let (isa, Worker { params, knowledge, histories, nnue, .. }) = (simd.search_isa(), self.worker);
-        let is_blind = self.job.settings.character.is_blind;
-        let knowledge = &mut if is_blind { Knowledge::Material } else { *knowledge };
-        match nnue.as_mut().filter(|_| !is_blind) {
+        match nnue {
             Some(nnue) => {
                 Searcher::new(isa, nnue, histories, *params, self.job).run(self.advice, self.reporter)
             }

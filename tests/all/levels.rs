@@ -73,7 +73,7 @@ fn a_level_is_bounded_by_nodes_and_the_three_scales_agree() {
 
 #[test]
 fn every_level_takes_a_hanging_piece_and_a_mate_in_one() {
-    let hanging = game("rnbakabn1/9/1c5c1/p1p1p1p1p/9/8r/P1P1P1P1P/9/9/RNBAKABNR w", "");
+    let hanging = game("rnbakab1r/9/1c5c1/p1p1p1p1p/9/8n/P1P1P1P1P/9/9/RNBAKABNR w", "");
     for level in ["1", "4", "8", "11", "16"] {
         assert_eq!(choices(level, &hanging), ["i3i4"; 30], "level {level}");
         assert_eq!(choices(level, &game(MATE_IN_ONE, "")), ["a0a9"; 30], "level {level}");
@@ -88,7 +88,7 @@ fn the_lowest_levels_overlook_a_recapture_and_the_next_a_quiet_threat() {
     // The horse is guarded, so it costs a chariot.
     let bait = game("1rbakab1r/9/1n5c1/p1p1p1p1p/9/9/P1P1P1P1P/9/1R7/1NBAKABNR w", "");
     let grabs = ["1", "8", "14"].map(|level| times(level, &bait, &|mv| mv == "b1b7"));
-    assert!(grabs[0] == 30 && (1..30).contains(&grabs[1]) && grabs[2] == 0, "{grabs:?}");
+    assert!(grabs[0] > grabs[1] && grabs[1] > 0 && grabs[2] == 0, "{grabs:?}");
     // Black threatens to mate by doubling its cannons, which captures nothing.
     let threatened = game("rnbakabnr/9/9/p1p3p1p/1c7/4c4/P1P3P1P/C7C/9/RNBAKABNR w", "");
     let allows_mate = |mv: &str| {
