@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use super::lines::Lines;
 use super::lineup::{self, Lineup};
-use super::{GameResult, Record, after, at_move, check_size};
+use super::{GameResult, Record, Strictness, after, at_move, check_size};
 use crate::board::{Move, Position, Square};
 use crate::error::{Result, quoted, refuse};
 
@@ -68,7 +68,7 @@ fn find(text: &str, marks: &[&str]) -> Option<usize> {
 }
 
 /// Reads the record that the current line starts with.
-pub fn read(lines: &mut Lines<impl Read>) -> Result<Record> {
+pub(super) fn read(lines: &mut Lines<impl Read>, strictness: Strictness) -> Result<Record> {
     let opened = lines.peek()?.and_then(|line| after(line, OPEN)).map(str::len);
     if let Some(rest) = opened {
         lines.leave(rest);
@@ -94,7 +94,7 @@ pub fn read(lines: &mut Lines<impl Read>) -> Result<Record> {
     if opened.is_some() && !is_closed {
         refuse!(InvalidRecord, "the DhtmlXQ record is cut short: it has no {CLOSE}");
     }
-    Fields::split(&text)?.into_record()
+    Fields::split(&text)?.into_record(strictness)
 }
 
 #[derive(Default)]
@@ -150,7 +150,7 @@ impl<'a> Fields<'a> {
         Ok(())
     }
 
-    fn into_record(self) -> Result<Record> {
+    fn into_record(self, strictness: Strictness) -> Result<Record> {
         if self.main_line.is_none() && self.binit.is_empty() && self.fen.is_empty() {
             refuse!(InvalidRecord, "the DhtmlXQ record has neither a movelist nor a binit");
         }
@@ -160,9 +160,13 @@ impl<'a> Fields<'a> {
             let known = TAGS.iter().find(|(field, _)| field.eq_ignore_ascii_case(name));
             record.set_tag(known.map_or(name, |(_, tag)| tag), &unescape(value))?;
         }
-        let nodes = add_branches(&mut record, self.main_line.unwrap_or_default(), &self.branches)?;
+        let nodes =
+            add_branches(&mut record, self.main_line.unwrap_or_default(), &self.branches, strictness)?;
         for (branch, ply, text) in self.comments.into_iter().filter(|(.., text)| !text.is_empty()) {
             let Some(&node) = nodes.get(&(branch, ply)) else {
+                if is_cut(&record) {
+                    continue;
+                }
                 refuse!(
                     InvalidRecord,
                     "a DhtmlXQ comment is on ply {ply} of branch {branch}, which is missing"
@@ -233,6 +237,7 @@ fn add_branches(
     record: &mut Record,
     main_line: &str,
     branches: &BTreeMap<u32, (u32, u32, &str)>,
+    strictness: Strictness,
 ) -> Result<HashMap<(u32, u32), u32>> {
     // Branches wait for the node that they leave, so that its position is at hand.
     let mut waiting: HashMap<(u32, u32), Vec<(u32, &str)>> = HashMap::new();
@@ -255,15 +260,25 @@ fn add_branches(
                 let Some(mv) = read_move(text) else { refuse!(InvalidMove, "{} is not a move", shown()) };
                 Ok((position.play(mv).map_err(|error| error.within(shown()))?, mv))
             };
-            let (next, mv) = step().map_err(|error| at_move(&position, error))?;
+            let (next, mv) = match step() {
+                Ok(played) => played,
+                Err(error) => break record.cut(at_move(&position, error), branch != 0, strictness)?,
+            };
             node = record.push(node, mv).map_err(|error| at_move(&position, error))?;
             (position, ply) = (Rc::new(next), ply + 1);
         }
     }
-    if let Some(number) = waiting.values().flatten().map(|&(number, _)| number).min() {
+    if let Some(number) =
+        waiting.values().flatten().map(|&(number, _)| number).min().filter(|_| !is_cut(record))
+    {
         refuse!(InvalidRecord, "the DhtmlXQ branch {number} leaves from a move that is missing");
     }
     Ok(nodes)
+}
+
+/// Whether a line was cut at an illegal move, so that other fields may point past its end.
+fn is_cut(record: &Record) -> bool {
+    record.fault.is_some() || !record.warnings.is_empty()
 }
 
 /// Forums break long runs of digits with white space.

@@ -15,7 +15,7 @@ pub use reader::{RecordReader, open_plain_file};
 pub use result::GameResult;
 
 use crate::board::{Move, Position};
-use crate::error::{Error, Result, quoted, refuse};
+use crate::error::{Error, ErrorKind, Result, quoted, refuse};
 use crate::rules::Game;
 
 /// The most that one record may take in a file.
@@ -26,6 +26,15 @@ const MAX_NESTING: u8 = 128;
 const MAX_COMMENT_BYTES: usize = 256 << 10;
 const MAX_TAGS: usize = 256;
 const MAX_TAG_BYTES: usize = 4096;
+/// With more illegal variations than this, a file is taken to be damaged.
+const MAX_WARNINGS: usize = 100;
+
+/// What a reader does about an illegal move.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Strictness {
+    Refuse,
+    Salvage,
+}
 
 /// One game or study: a start position and a tree of legal moves, with tags and comments.
 ///
@@ -46,6 +55,8 @@ pub struct Record {
     result: Option<GameResult>,
     nodes: Vec<Node>,
     warnings: Vec<String>,
+    /// The illegal move at which the main line was cut.
+    fault: Option<Error>,
 }
 
 /// A copy of one node of a [`Record`].
@@ -82,7 +93,14 @@ impl Record {
 
     /// A record with no moves yet.
     pub fn new(start: Position) -> Self {
-        Self { start, tags: Vec::new(), result: None, nodes: vec![Node::default()], warnings: Vec::new() }
+        Self {
+            start,
+            tags: Vec::new(),
+            result: None,
+            nodes: vec![Node::default()],
+            warnings: Vec::new(),
+            fault: None,
+        }
     }
 
     /// The first record in a file's bytes or a pasted text. [`RecordReader`] gives them all.
@@ -90,7 +108,16 @@ impl Record {
     /// # Errors
     /// If there is none, or it is malformed or past a limit.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        reader::first(bytes)
+        reader::first(bytes, Strictness::Refuse)
+    }
+
+    /// As [`Record::parse`], but a line with an illegal move is kept up to that move. [`Record::fault`] then
+    /// names it, or [`Record::warnings`] if it is in a variation.
+    ///
+    /// # Errors
+    /// If there is no record, or it is malformed in another way or past a limit.
+    pub fn salvage(bytes: &[u8]) -> Result<Self> {
+        reader::first(bytes, Strictness::Salvage)
     }
 
     /// A record of a game's moves, and of its outcome if it has one.
@@ -112,6 +139,11 @@ impl Record {
     /// The faults that reading got round: in XQF, a variation that turns illegal is kept as a comment.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// The illegal move at which a [salvaged](Record::salvage) record's main line stops.
+    pub fn fault(&self) -> Option<&Error> {
+        self.fault.as_ref()
     }
 
     /// How the game ended, if the record says.
@@ -238,6 +270,19 @@ impl Record {
     /// Whether a new move after a node would lie off the main line.
     fn would_vary(&self, node: u32) -> bool {
         self.at(node).nesting > 0 || self.at(node).first_child != Self::ROOT
+    }
+
+    /// Notes that a line ends at `error`, or hands that back if the reading must fail.
+    fn cut(&mut self, error: Error, is_variation: bool, strictness: Strictness) -> Result<()> {
+        if strictness == Strictness::Refuse || error.kind() != ErrorKind::InvalidMove {
+            return Err(error);
+        }
+        if !is_variation {
+            self.fault = Some(error);
+        } else if self.warnings.len() < MAX_WARNINGS {
+            self.warnings.push(format!("{error}; its variation is cut there"));
+        }
+        Ok(())
     }
 
     fn check_node(&self, node: u32) -> Result<()> {

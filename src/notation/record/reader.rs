@@ -6,7 +6,7 @@ use std::io::{Cursor, Read};
 use std::path::Path;
 
 use super::lines::{CHUNK_BYTES, Lines, read_up_to};
-use super::{MAX_BYTES, Record, pgn, xqf};
+use super::{MAX_BYTES, Record, Strictness, pgn, xqf};
 use crate::error::{Error, ErrorKind, Result, quoted, refuse};
 
 /// The records of a file, one at a time and in constant memory.
@@ -19,7 +19,7 @@ pub struct RecordReader(Records<Box<dyn Read + Send>>);
 impl RecordReader {
     /// Reads from a stream, which needs no buffer.
     pub fn new(source: impl Read + Send + 'static) -> Self {
-        Self(Records::new(Box::new(source)))
+        Self(Records::new(Box::new(source), Strictness::Refuse))
     }
 
     /// Reads a file's bytes, or a pasted text.
@@ -33,6 +33,12 @@ impl RecordReader {
     /// If it cannot be opened.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
         open_plain_file(path.as_ref()).map(Self::new)
+    }
+
+    /// Keeps each game up to its first illegal move, as [`Record::salvage`] does.
+    #[must_use]
+    pub fn salvaging(self) -> Self {
+        Self(Records { strictness: Strictness::Salvage, ..self.0 })
     }
 }
 
@@ -59,8 +65,8 @@ pub fn open_plain_file(path: &Path) -> Result<File> {
     open().or_else(|cause| refuse!(Io, "cannot read {}: {cause}", quoted(&path.to_string_lossy())))
 }
 
-pub fn first(bytes: &[u8]) -> Result<Record> {
-    Records::new(bytes).next().unwrap_or_else(|| Err(no_game()))
+pub(super) fn first(bytes: &[u8], strictness: Strictness) -> Result<Record> {
+    Records::new(bytes, strictness).next().unwrap_or_else(|| Err(no_game()))
 }
 
 fn no_game() -> Error {
@@ -71,6 +77,7 @@ fn no_game() -> Error {
 struct Records<R> {
     state: State<R>,
     games: u64,
+    strictness: Strictness,
 }
 
 enum State<R> {
@@ -80,8 +87,8 @@ enum State<R> {
 }
 
 impl<R: Read> Records<R> {
-    fn new(source: R) -> Self {
-        Self { state: State::Unread(source), games: 0 }
+    fn new(source: R, strictness: Strictness) -> Self {
+        Self { state: State::Unread(source), games: 0, strictness }
     }
 
     fn next(&mut self) -> Option<Result<Record>> {
@@ -94,7 +101,8 @@ impl<R: Read> Records<R> {
                     return Some(Err(error));
                 }
                 if xqf::is_xqf(&head) {
-                    let record = read_up_to(&mut source, MAX_BYTES, &mut head).and_then(|_| xqf::read(head));
+                    let record = read_up_to(&mut source, MAX_BYTES, &mut head)
+                        .and_then(|_| xqf::read(head, self.strictness));
                     return Some(record.map_err(|error| error.within("game 1")));
                 }
                 match Lines::new(head, source) {
@@ -103,7 +111,9 @@ impl<R: Read> Records<R> {
                 }
             }
         };
-        let Some(record) = pgn::read(&mut lines) else { return (self.games == 0).then(|| Err(no_game())) };
+        let Some(record) = pgn::read(&mut lines, self.strictness) else {
+            return (self.games == 0).then(|| Err(no_game()));
+        };
         self.games += 1;
         if !record.as_ref().is_err_and(|error| error.kind() == ErrorKind::Io) {
             self.state = State::Text(lines);

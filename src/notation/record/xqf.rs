@@ -2,15 +2,13 @@
 
 use super::encoding::Legacy;
 use super::lineup::{self, Lineup};
-use super::{GameResult, Record, at_move, check_comment_size, check_size};
+use super::{GameResult, MAX_WARNINGS, Record, Strictness, at_move, check_comment_size, check_size};
 use crate::board::{Move, Square};
 use crate::error::{Result, refuse};
 
 const HEADER_BYTES: usize = 1024;
 const LAST_PLAIN_VERSION: u8 = 10;
 const FIRST_SHUFFLED_VERSION: u8 = 12;
-/// With more illegal variations than this, a file is taken to be damaged.
-const MAX_WARNINGS: usize = 100;
 const KEY_TEXT: &[u8; 32] = b"[(C) Copyright Mr. Dong Shiwei.]";
 
 /// Each text's tag, offset and room, its length byte included.
@@ -30,7 +28,7 @@ pub fn is_xqf(head: &[u8]) -> bool {
     head.starts_with(b"XQ") && head.contains(&0)
 }
 
-pub fn read(mut bytes: Vec<u8>) -> Result<Record> {
+pub(super) fn read(mut bytes: Vec<u8>, strictness: Strictness) -> Result<Record> {
     check_size(bytes.len())?;
     let size = bytes.len();
     let Some((header, body)) = bytes.split_first_chunk_mut::<HEADER_BYTES>() else {
@@ -73,7 +71,11 @@ pub fn read(mut bytes: Vec<u8>) -> Result<Record> {
                 Err(error) => Err(error),
             }
         };
-        step().map_err(|error| at_move(&position, error))?;
+        if let Err(error) = step() {
+            // The main line comes first, so only variations are left unread.
+            record.cut(at_move(&position, error), record.would_vary(parent), strictness)?;
+            break;
+        }
     }
     Ok(record)
 }

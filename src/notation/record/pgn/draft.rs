@@ -5,7 +5,9 @@ use super::tokens::Token;
 use crate::board::Position;
 use crate::error::{Result, quoted, refuse};
 use crate::notation::moves::Written;
-use crate::notation::record::{GameResult, Record, at_move, check_comment_size, check_nesting, move_number};
+use crate::notation::record::{
+    GameResult, Record, Strictness, at_move, check_comment_size, check_nesting, move_number,
+};
 
 /// The end of a line of play.
 #[derive(Clone)]
@@ -16,22 +18,25 @@ struct Cursor {
     before: Option<Position>,
 }
 
-pub struct Draft {
+pub(super) struct Draft {
+    pub strictness: Strictness,
     record: Record,
     cursor: Cursor,
     /// Where each open variation goes back to.
     outer: Vec<Cursor>,
     /// A comment that waits for a variation's first move.
     preface: String,
+    /// After an illegal move, how many brackets must close before reading goes on.
+    skipped_depth: usize,
 }
 
 impl Draft {
-    pub fn new() -> Self {
+    pub fn new(strictness: Strictness) -> Self {
         let mut record = Record::new(Position::start());
         // Room for most games.
         record.nodes.reserve(127);
         let cursor = Cursor { node: Record::ROOT, position: record.start.clone(), before: None };
-        Self { record, cursor, outer: Vec::new(), preface: String::new() }
+        Self { strictness, record, cursor, outer: Vec::new(), preface: String::new(), skipped_depth: 0 }
     }
 
     pub fn move_number(&self) -> u32 {
@@ -58,6 +63,9 @@ impl Draft {
     }
 
     pub fn add(&mut self, token: Token, text: &str) -> Result<()> {
+        if self.skips(token) {
+            return Ok(());
+        }
         let added = match token {
             Token::Move(written) => self.play(written, text),
             Token::Comment => self.add_comment(text),
@@ -70,7 +78,23 @@ impl Draft {
             }
             Token::Result(_) | Token::Number(..) | Token::OpenComment => Ok(()),
         };
-        added.map_err(|error| at_move(&self.cursor.position, error))
+        added.or_else(|error| {
+            self.skipped_depth = 1;
+            self.record.cut(at_move(&self.cursor.position, error), !self.outer.is_empty(), self.strictness)
+        })
+    }
+
+    /// Whether a token is part of what follows an illegal move in its line.
+    fn skips(&mut self, token: Token) -> bool {
+        match token {
+            _ if self.skipped_depth == 0 => return false,
+            Token::Result(_) => return self.skipped_depth > 1,
+            Token::Open => self.skipped_depth += 1,
+            // No bracket ends the main line.
+            Token::Close if self.skipped_depth > 1 || !self.outer.is_empty() => self.skipped_depth -= 1,
+            _ => {}
+        }
+        self.skipped_depth > 0
     }
 
     pub fn finish(self) -> Result<Record> {

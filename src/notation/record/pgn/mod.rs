@@ -6,4 +6,4 @@ mod read;
 mod tokens;
 mod write;
 
-pub use read::read;
+pub(super) use read::read;

@@ -8,14 +8,19 @@ use super::headers::{Tag, position_at};
 use super::tokens::{Token, Tokens};
 use crate::error::{Error, ErrorKind, Result, quoted, refuse};
 use crate::notation::record::lines::Lines;
-use crate::notation::record::{MAX_COMMENT_BYTES, Record, check_comment_size, check_size, dhtmlxq};
+use crate::notation::record::{
+    MAX_COMMENT_BYTES, Record, Strictness, check_comment_size, check_size, dhtmlxq,
+};
 
 /// Tags that a game has only once, so that a second starts the next game even with no moves between.
 const LEADING_TAGS: [&str; 3] = ["Game", "Event", "FEN"];
 
 /// The next game, unless the text has no more.
-pub fn read(lines: &mut Lines<impl Read>) -> Option<Result<Record>> {
-    let mut game = Reading::new();
+pub(in crate::notation::record) fn read(
+    lines: &mut Lines<impl Read>,
+    strictness: Strictness,
+) -> Option<Result<Record>> {
+    let mut game = Reading::new(strictness);
     loop {
         let step = match lines.peek() {
             Ok(Some(line)) => game.read_line(line),
@@ -36,7 +41,7 @@ pub fn read(lines: &mut Lines<impl Read>) -> Option<Result<Record>> {
             }
             Step::Dhtmlxq(bytes) => {
                 lines.leave(bytes);
-                return Some(dhtmlxq::read(lines));
+                return Some(dhtmlxq::read(lines, strictness));
             }
             Step::Comment(first_line) => {
                 let number = lines.number();
@@ -92,9 +97,9 @@ struct Reading {
 }
 
 impl Reading {
-    fn new() -> Self {
+    fn new(strictness: Strictness) -> Self {
         Self {
-            draft: Draft::new(),
+            draft: Draft::new(strictness),
             fault: None,
             is_fault_located: false,
             tokens: Tokens::default(),
@@ -163,7 +168,7 @@ impl Reading {
     fn read_tag(&mut self, tag: &Tag) -> Step {
         if !std::mem::replace(&mut self.has_header, true) {
             // Whatever came before the first tag was no part of the game.
-            self.draft = Draft::new();
+            self.draft = Draft::new(self.draft.strictness);
         }
         let value = tag.value();
         let left = value.as_ref().map_or(0, |(_, rest)| rest.len());
