@@ -39,7 +39,8 @@
 //!
 //! | Feature | What it adds |
 //! |---|---|
-//! | `cli` (default) | the `chuhe` program, with `encodings`. An app can turn it off |
+//! | `cli` (default) | the `chuhe` program, with `coach` and `encodings`. An app can turn it off |
+//! | `coach` | explanations, hints, puzzles, game reviews and diagrams |
 //! | `encodings` | records in GB18030 and Big5, through `encoding_rs` |
 //! | `cloud` | an HTTP client for the cloud book, through `ureq` and rustls. It is not meant for phones |
 //! | `internals` | what the lab and the variants need. It carries no promise |
@@ -48,6 +49,8 @@
 
 mod board;
 mod book;
+#[cfg(feature = "coach")]
+mod coach;
 mod engine;
 mod error;
 mod eval;
@@ -67,6 +70,11 @@ pub use board::{Color, Move, Piece, PieceKind, Position, Square};
 pub use book::cloud::CloudClient;
 pub use book::cloud::{CloudAction, CloudEnding, CloudMetric, CloudMove, CloudReply, CloudRequest};
 pub use book::{Book, BookBuilder, BookChoice, BookMove};
+#[cfg(feature = "coach")]
+pub use coach::{
+    Advice, Coach, Diagram, Explanation, Grade, Judgement, Language, Mate, PieceWorth, Puzzle, Remark,
+    Review, ReviewProgress, Solution, Tally, Term, Topic,
+};
 pub use engine::{Engine, Listener, OptionInfo, OptionKind, Search};
 pub use error::{Error, ErrorKind};
 pub use eval::nnue::Net;
@@ -92,6 +100,10 @@ struct TablesGuide;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/levels.md")]
 struct LevelsGuide;
+
+#[cfg(all(doctest, feature = "coach"))]
+#[doc = include_str!("../docs/coach.md")]
+struct CoachGuide;
 
 /// The library's version, such as `0.1.0`.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -201,7 +201,7 @@ impl Interpreter {
 
     fn go(&mut self, arguments: &str) -> Result<Option<Task>> {
         let (started, position) = (Instant::now(), self.game.position());
-        let go::Go { mut limits, search_moves, draw_offered, ignored } =
+        let go::Go { mut limits, search_moves, draw_offered, checks_only, ignored } =
             go::parse(arguments, position.side_to_move(), self.ucci_time_unit)?;
         if let Some(word) = ignored {
             self.output.message(&format!("go has no argument {word}, so it is ignored"));
@@ -231,6 +231,21 @@ impl Interpreter {
             Task::Search { has_limit: limits.has_limit(), ponders: limits.ponder, draw_offered },
             self.game.clone(),
         );
+        #[cfg(feature = "coach")]
+        if let Some(puzzle) =
+            super::mate::puzzle(&limits, checks_only).filter(|_| self.position_error.is_none())
+        {
+            self.spawn(move |state, signals, send| {
+                super::mate::answer(state, (&game, &limits, puzzle), started, signals, send).map(Some)
+            })?;
+            return Ok(Some(task));
+        }
+        if checks_only && self.position_error.is_none() {
+            refuse!(
+                InvalidCommand,
+                "go checks needs a build with the coach, mate 1 to 60, and no other limit but nodes or movetime"
+            );
+        }
         self.spawn(move |state, signals, send| {
             let report = &mut |progress: &Progress| send(Event::Progress(progress.clone()));
             state.search((&game, &limits), started, signals, report).map(Some)

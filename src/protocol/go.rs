@@ -12,6 +12,8 @@ pub struct Go<M = Move> {
     pub limits: Limits,
     pub search_moves: Vec<M>,
     pub draw_offered: bool,
+    /// The mate must come by checks alone.
+    pub checks_only: bool,
     /// The first word that was not understood.
     pub ignored: Option<String>,
 }
@@ -21,7 +23,7 @@ pub fn parse<M: FromStr<Err = Error>>(arguments: &str, mover: Color, ucci_unit: 
     let arguments = arguments.to_ascii_lowercase();
     let mut words = arguments.split_whitespace().peekable();
     let (mut limits, mut search_moves, mut draw_offered) = (Limits::new(), Vec::new(), false);
-    let mut ignored = None;
+    let (mut checks_only, mut ignored) = (false, None);
     let (mut times, mut increments) = ([None; 2], [Duration::ZERO; 2]);
     while let Some(keyword) = words.next() {
         let unit = if matches!(keyword, "time" | "increment") { ucci_unit } else { Duration::from_millis(1) };
@@ -43,6 +45,7 @@ pub fn parse<M: FromStr<Err = Error>>(arguments: &str, mover: Color, ucci_unit: 
             "mate" => limits = limits.mate(small_number(keyword, words.next())?),
             "infinite" => limits = limits.infinite(),
             "ponder" => limits = limits.ponder(),
+            "checks" => checks_only = true,
             "draw" => draw_offered = true,
             "searchmoves" => {
                 // No keyword has a digit in it, and every move does.
@@ -61,5 +64,5 @@ pub fn parse<M: FromStr<Err = Error>>(arguments: &str, mover: Color, ucci_unit: 
     if let Some(word) = ignored.as_ref().filter(|_| !limits.has_limit() && !limits.infinite) {
         refuse!(InvalidCommand, "go has no argument {word}");
     }
-    Ok(Go { limits, search_moves, draw_offered, ignored })
+    Ok(Go { limits, search_moves, draw_offered, checks_only, ignored })
 }

@@ -5,6 +5,8 @@
 pub mod commands;
 pub mod go;
 mod inspect;
+#[cfg(feature = "coach")]
+mod mate;
 pub mod output;
 pub mod parse;
 pub mod scheduler;

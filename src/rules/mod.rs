@@ -8,7 +8,7 @@ mod outcome;
 mod referee;
 mod repetition;
 mod runs;
-mod sentences;
+pub mod sentences;
 mod set;
 mod trail;
 

@@ -10,11 +10,11 @@ macro_rules! both {
     };
 }
 
-fn side_name(color: Color) -> &'static str {
+pub fn side_name(color: Color) -> &'static str {
     ["红方", "黑方"][color as usize]
 }
 
-fn piece_name(piece: Piece) -> &'static str {
+pub fn piece_name(piece: Piece) -> &'static str {
     const NAMES: [[&str; 7]; 2] = [
         ["红帅", "红仕", "红相", "红马", "红车", "红炮", "红兵"],
         ["黑将", "黑士", "黑象", "黑马", "黑车", "黑炮", "黑卒"],

@@ -12,7 +12,7 @@ use crate::record_support::{encoded, outline, record};
 use crate::records::{DHTMLXQ, PGN};
 use crate::support::MATE_IN_ONE;
 
-const PROGRAM: &str = env!("CARGO_BIN_EXE_chuhe");
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_chuhe");
 
 /// All that the program printed, as an error if it failed.
 pub fn run(folder: &Path, arguments: &[&str]) -> Result<String, String> {
@@ -22,10 +22,10 @@ pub fn run(folder: &Path, arguments: &[&str]) -> Result<String, String> {
     if output.status.success() { Ok(text) } else { Err(text) }
 }
 
-struct Folder(TempDir);
+pub struct Folder(TempDir);
 
 impl Folder {
-    fn with(files: &[(&str, &[u8])]) -> Self {
+    pub fn with(files: &[(&str, &[u8])]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         for (name, bytes) in files {
             fs::create_dir_all(folder.path().join(name).parent().unwrap()).unwrap();
@@ -34,11 +34,15 @@ impl Folder {
         Self(folder)
     }
 
-    fn run(&self, line: &str) -> Result<String, String> {
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn run(&self, line: &str) -> Result<String, String> {
         run(self.0.path(), &line.split(' ').collect::<Vec<_>>())
     }
 
-    fn read(&self, name: &str) -> Vec<u8> {
+    pub fn read(&self, name: &str) -> Vec<u8> {
         fs::read(self.0.path().join(name)).unwrap()
     }
 
@@ -46,7 +50,7 @@ impl Folder {
         Book::from_bytes(self.read(name)).unwrap()
     }
 
-    fn count(&self) -> usize {
+    pub fn count(&self) -> usize {
         self.0.path().read_dir().unwrap().count()
     }
 }

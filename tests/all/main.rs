@@ -7,6 +7,16 @@ mod books;
 mod cloud;
 #[cfg(feature = "cloud")]
 mod cloud_client;
+#[cfg(feature = "coach")]
+mod coach;
+#[cfg(feature = "cli")]
+mod coach_commands;
+#[cfg(feature = "coach")]
+mod coach_puzzles;
+#[cfg(feature = "coach")]
+mod coach_reviews;
+#[cfg(feature = "coach")]
+mod coach_sentences;
 #[cfg(feature = "cli")]
 mod commands;
 mod embedding;

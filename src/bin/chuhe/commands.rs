@@ -6,13 +6,26 @@ use std::io::Write;
 use chuhe::{Game, Record};
 use clap::Parser;
 
-use crate::{Outcome, book, convert, tables};
+use crate::{Outcome, book, coaching, convert, play, review, tables};
 
 pub type Fallible<T> = Result<T, Box<dyn Error>>;
 
 #[derive(Parser)]
 #[command(name = "chuhe")]
 enum Command {
+    /// Play a game in the terminal
+    Play(play::Args),
+    /// Give a position's best moves and threats, or grade one move
+    #[command(alias = "analyze")]
+    Analyse(coaching::Analyse),
+    /// Take a position's static value apart
+    Explain(coaching::Question),
+    /// Find the shortest mate, and any other first move that mates
+    Solve(coaching::Solve),
+    /// Grade each move of a game, as text, JSON, annotated PGN or a web page
+    Review(review::Args),
+    /// Draw a position as SVG
+    Diagram(coaching::Draw),
     /// Convert game records. The input's content decides its format and encoding
     Convert(convert::Args),
     /// Make and read books
@@ -28,6 +41,12 @@ enum Command {
 
 pub fn run() -> Outcome {
     match Command::parse() {
+        Command::Play(args) => play::run(&args),
+        Command::Analyse(args) => coaching::analyse(&args),
+        Command::Explain(args) => coaching::explain(&args),
+        Command::Solve(args) => coaching::solve(&args),
+        Command::Review(args) => review::run(&args),
+        Command::Diagram(args) => coaching::diagram(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Book(command) => book::run(&command),
         Command::Tables(command) => tables::run(&command),

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use chuhe::Notation;
+use chuhe::{Notation, Record};
 use clap::ValueEnum;
 
 use crate::commands::{Fallible, counted, tell};
@@ -31,10 +31,20 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
+pub enum Format {
     Pgn,
     Dhtmlxq,
     Fen,
+}
+
+impl Format {
+    pub fn write(self, record: &Record, notation: Notation) -> String {
+        match self {
+            Self::Pgn => record.to_pgn(notation),
+            Self::Dhtmlxq => record.to_dhtmlxq(),
+            Self::Fen => record.to_fen_moves(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -50,11 +60,7 @@ pub fn run(args: &Args) -> Outcome {
     let files = inputs::list(std::slice::from_ref(&args.input))?;
     let mut output = Output::create(&args.output, &files)?;
     let tally = inputs::read(&files, &args.progress, |record| {
-        let text = match format {
-            Format::Pgn => record.to_pgn(args.notation),
-            Format::Dhtmlxq => record.to_dhtmlxq(),
-            Format::Fen => record.to_fen_moves(),
-        };
+        let text = format.write(record, args.notation);
         match args.encoding {
             Encoding::Utf8 => output.write(text.as_bytes()),
             Encoding::Gb18030 => output.write(&encoding_rs::GB18030.encode(&text).0),
@@ -65,7 +71,7 @@ pub fn run(args: &Args) -> Outcome {
     tally.verdict()
 }
 
-fn format_of(path: &Path) -> Fallible<Format> {
+pub fn format_of(path: &Path) -> Fallible<Format> {
     match inputs::ending(path).as_str() {
         "ubb" | "dhtmlxq" => Ok(Format::Dhtmlxq),
         "fen" => Ok(Format::Fen),

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -84,11 +85,7 @@ pub fn read(
     let (mut bar, mut tally, done) =
         (Bar::new(progress, total), Tally::default(), Arc::new(AtomicU64::new(0)));
     for path in files {
-        let source: Box<dyn Read + Send> = match is_standard(path) {
-            true => Box::new(io::stdin()),
-            false => Box::new(File::open(path).map_err(|cause| unreadable(path, cause))?),
-        };
-        for record in RecordReader::new(Counting { source, done: Arc::clone(&done) }) {
+        for record in RecordReader::new(Counting { source: open(path)?, done: Arc::clone(&done) }) {
             match record {
                 Ok(record) => {
                     for warning in record.warnings() {
@@ -111,6 +108,29 @@ pub fn read(
         }
     }
     if tally.good == 0 { Err("no game could be read, so nothing was written".into()) } else { Ok(tally) }
+}
+
+/// One game of a file, by default the first, kept up to any illegal move.
+pub fn one_game(path: &Path, number: Option<NonZero<usize>>) -> Fallible<Record> {
+    let (mut reader, name) = (RecordReader::new(open(path)?).salvaging(), path.display());
+    let wanted = number.map_or(1, NonZero::get);
+    let (count, last) = (1..=wanted).zip(&mut reader).last().ok_or(format!("{name} has no game"))?;
+    if count < wanted {
+        return Err(format!("{name} has no game {wanted}: it has {}", counted(count as u64, "game")).into());
+    }
+    let record = last.map_err(|error| format!("{name}: {error}"))?;
+    record.warnings().iter().for_each(|warning| tell(format_args!("{name}: warning: {warning}")));
+    if number.is_none() && reader.next().is_some() {
+        tell(format_args!("{name} has several games, and this is the first"));
+    }
+    Ok(record)
+}
+
+fn open(path: &Path) -> Fallible<Box<dyn Read + Send>> {
+    Ok(match is_standard(path) {
+        true => Box::new(io::stdin()),
+        false => Box::new(File::open(path).map_err(|cause| unreadable(path, cause))?),
+    })
 }
 
 struct Counting {

@@ -3,13 +3,16 @@
 mod book;
 #[cfg(feature = "cloud")]
 mod cloud;
+mod coaching;
 mod commands;
 mod console;
 mod convert;
 mod grow;
 mod inputs;
 mod output;
+mod play;
 mod progress;
+mod review;
 mod tables;
 
 use std::io::Write;
@@ -24,6 +27,12 @@ const USAGE: &str = "\
 Chuhe, a xiangqi engine.
 
   chuhe                       speak UCI or UCCI on standard input
+  chuhe play                  play a game in the terminal
+  chuhe analyse FEN           give the best moves and the threats, or grade a move
+  chuhe explain FEN           take a position's static value apart
+  chuhe solve FEN             find the shortest mate
+  chuhe review RECORD         grade a game's moves, as text, JSON, PGN or a web page
+  chuhe diagram FEN           draw a position as SVG
   chuhe bench [DEPTH]         search fixed positions, and print the nodes and the speed
   chuhe convert IN OUT        convert game records
   chuhe book build|grow|show  make and read books
@@ -31,7 +40,7 @@ Chuhe, a xiangqi engine.
   chuhe cloud FEN             ask the cloud book, in a build with the feature `cloud`
   chuhe --version
 
-convert, book, tables and cloud each have a --help.";
+Every command but bench has a --help.";
 
 fn main() -> ExitCode {
     let arguments: Vec<_> =
@@ -41,6 +50,7 @@ fn main() -> ExitCode {
         ["bench"] | ["bench", _] => run_command(&arguments.join(" ")),
         #[cfg(not(feature = "cloud"))]
         ["cloud", ..] => Err("this program has no HTTP client: build it with --features cloud".into()),
+        ["play" | "analyse" | "analyze" | "explain" | "solve" | "review" | "diagram", ..] => commands::run(),
         ["convert" | "book" | "tables", ..] => commands::run(),
         #[cfg(feature = "cloud")]
         ["cloud", ..] => commands::run(),

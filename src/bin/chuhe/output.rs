@@ -33,6 +33,19 @@ impl Output {
         Self::open(path).map_err(|cause| unwritable(path, cause).into())
     }
 
+    pub fn write_whole(path: &Path, inputs: &[PathBuf], text: &str) -> Outcome {
+        let mut output = Self::create(path, inputs)?;
+        output.write(text.as_bytes())?;
+        output.finish()
+    }
+
+    /// Fails now if the output would fail after long work, and leaves nothing behind should that be interrupted.
+    pub fn rehearse(path: &Path, inputs: &[PathBuf]) -> Outcome {
+        // Opening and closing a pipe would end it for its reader.
+        let is_special = path.exists() && !path.is_file() && !path.is_dir();
+        if is_special { Ok(()) } else { Self::create(path, inputs).map(drop) }
+    }
+
     fn open(path: &Path) -> io::Result<Self> {
         let with = |path, writer: Box<dyn Write>, temporary| {
             Ok(Self { path, writer: BufWriter::with_capacity(64 << 10, writer), temporary })

@@ -2,28 +2,42 @@
 
 use super::{Phased, Sheet, Term};
 use crate::board::PieceKind::{Advisor, Cannon, Chariot, Elephant, Horse};
-use crate::board::{Color, Position, Square, attacks};
+use crate::board::{Bitboard, Color, Position, Square, attacks};
 
 const PALACE_CENTRE: Square = Square::at(13);
 
 #[inline(always)]
-pub(super) fn assess(position: &Position, color: Color, sheet: &mut Sheet) {
+pub(super) fn assess(position: &Position, color: Color, sheet: &mut impl Sheet) {
     let enemies = |kind| position.pieces(!color, kind).len() as i32;
     let missing = |kind| 2 - position.pieces(color, kind).len() as i32;
     let (king, force) = (position.king(color), position.force(!color) as i32);
-    let mut charge = |term, cost: i32| sheet.add(term, Phased(-cost, -cost));
+    let mut charge = |term, cost: i32, squares| sheet.add(term, Phased(-cost, -cost), squares);
+    let chariots_and = |kind| position.pieces(!color, Chariot) | position.pieces(!color, kind);
 
     // Advisors hold off chariots and horses; elephants hold off cannons.
-    charge(Term::MissingGuards, missing(Advisor) * (16 * enemies(Chariot) + 10 * enemies(Horse)));
-    charge(Term::MissingGuards, missing(Elephant) * (6 * enemies(Chariot) + 16 * enemies(Cannon)));
-    charge(Term::RaisedKing, [0, 10, 16][usize::from(king.seen_by(color).rank()).min(2)] * force);
+    charge(
+        Term::MissingGuards,
+        missing(Advisor) * (16 * enemies(Chariot) + 10 * enemies(Horse)),
+        chariots_and(Horse),
+    );
+    charge(
+        Term::MissingGuards,
+        missing(Elephant) * (6 * enemies(Chariot) + 16 * enemies(Cannon)),
+        chariots_and(Cannon),
+    );
+    charge(
+        Term::RaisedKing,
+        [0, 10, 16][usize::from(king.seen_by(color).rank()).min(2)] * force,
+        Bitboard::of(king),
+    );
 
     let in_sight = attacks::lines(king, position.occupied()).chariot & attacks::geometry(king).file;
     for cannon in in_sight & position.pieces(!color, Cannon) {
         // From close by, the king simply steps aside or takes it.
-        charge(Term::UnscreenedCannon, if cannon.rank().abs_diff(king.rank()) > 2 { 22 } else { 6 } * force);
+        let cost = if cannon.rank().abs_diff(king.rank()) > 2 { 22 } else { 6 } * force;
+        charge(Term::UnscreenedCannon, cost, Bitboard::of(cannon) | Bitboard::of(king));
     }
     if position.pieces(color, Horse).has(PALACE_CENTRE.seen_by(color)) {
-        charge(Term::CentreHorse, 10 + 5 * force);
+        charge(Term::CentreHorse, 10 + 5 * force, Bitboard::of(PALACE_CENTRE.seen_by(color)));
     }
 }

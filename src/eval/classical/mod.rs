@@ -7,7 +7,7 @@ mod placement;
 use std::ops::{Add, AddAssign, Mul};
 
 use super::Evaluator;
-use crate::board::{Color, Move, PieceKind, Position};
+use crate::board::{Bitboard, Color, Move, PieceKind, Position};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Term {
@@ -69,15 +69,46 @@ impl Mul<i32> for Phased {
     }
 }
 
-/// One side's terms before they are blended by phase.
-#[derive(Default)]
-struct Sheet([Phased; TERM_NAMES.len()]);
+/// Collects one side's terms. `squares` are those that a value comes from.
+trait Sheet {
+    fn add(&mut self, term: Term, value: Phased, squares: Bitboard);
+}
 
-impl Sheet {
+/// The values, before they are blended by phase.
+impl Sheet for [Phased; TERM_NAMES.len()] {
     #[inline(always)]
-    fn add(&mut self, term: Term, value: Phased) {
-        self.0[term as usize] += value;
+    fn add(&mut self, term: Term, value: Phased, _: Bitboard) {
+        self[term as usize] += value;
     }
+}
+
+/// The squares that count for anything.
+impl Sheet for [Bitboard; TERM_NAMES.len()] {
+    fn add(&mut self, term: Term, value: Phased, squares: Bitboard) {
+        if !matches!(value, Phased(0, 0)) {
+            self[term as usize] |= squares;
+        }
+    }
+}
+
+#[inline(always)]
+fn assess(position: &Position, color: Color, sheet: &mut impl Sheet) {
+    placement::assess(position, color, sheet);
+    activity::assess(position, color, sheet);
+    king_safety::assess(position, color, sheet);
+    if color == position.side_to_move() {
+        sheet.add(Term::Tempo, Phased(16, 6), Bitboard::EMPTY);
+    }
+}
+
+/// The squares behind each of a side's terms. They mean nothing for a term that is zero.
+#[cfg(feature = "coach")]
+pub fn squares(position: &Position, color: Color) -> [Bitboard; TERM_NAMES.len()] {
+    let mut squares = [Bitboard::EMPTY; TERM_NAMES.len()];
+    assess(position, color, &mut squares);
+    squares[Term::Drawishness as usize] =
+        (position.majors() | position.of_kind(PieceKind::Pawn)) & position.of_color(color);
+    squares
 }
 
 /// Each term's worth to red, and each term's worth to black.
@@ -86,14 +117,9 @@ pub fn terms(position: &Position) -> [[i32; TERM_NAMES.len()]; 2] {
     let phase = (position.force(Color::Red) + position.force(Color::Black)) as i32;
     let mut terms = [[0; TERM_NAMES.len()]; 2];
     for color in Color::BOTH {
-        let mut sheet = Sheet::default();
-        placement::assess(position, color, &mut sheet);
-        activity::assess(position, color, &mut sheet);
-        king_safety::assess(position, color, &mut sheet);
-        if color == position.side_to_move() {
-            sheet.add(Term::Tempo, Phased(16, 6));
-        }
-        for (term, Phased(opening, ending)) in terms[color as usize].iter_mut().zip(sheet.0) {
+        let mut sheet = [Phased::default(); TERM_NAMES.len()];
+        assess(position, color, &mut sheet);
+        for (term, Phased(opening, ending)) in terms[color as usize].iter_mut().zip(sheet) {
             *term = (opening * phase + ending * (16 - phase)) / 16;
         }
     }

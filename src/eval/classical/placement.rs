@@ -1,7 +1,7 @@
 //! Material and piece-square tables.
 
 use super::{Phased, Sheet, Term};
-use crate::board::{Color, Piece, PieceKind, Position, Square, const_array};
+use crate::board::{Bitboard, Color, Piece, PieceKind, Position, Square, const_array};
 
 /// In the order of [`PieceKind`]. Cannons lose screens as the board empties, and horses lose obstacles.
 const MATERIAL: [Phased; 7] = [
@@ -95,11 +95,11 @@ static BONUS: [[i16; Square::COUNT]; Piece::COUNT] =
     });
 
 #[inline(always)]
-pub(super) fn assess(position: &Position, color: Color, sheet: &mut Sheet) {
+pub(super) fn assess(position: &Position, color: Color, sheet: &mut impl Sheet) {
     for square in position.of_color(color) {
         let piece = position.occupant(square);
         let bonus = BONUS[piece.index()][square.index()].into();
-        sheet.add(Term::Material, MATERIAL[piece.kind() as usize]);
-        sheet.add(Term::Placement, Phased(bonus, bonus));
+        sheet.add(Term::Material, MATERIAL[piece.kind() as usize], Bitboard::of(square));
+        sheet.add(Term::Placement, Phased(bonus, bonus), Bitboard::of(square));
     }
 }

@@ -1,0 +1,163 @@
+//! `chuhe analyse`, `explain`, `solve` and `diagram`, and the arguments that the coach's commands share.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use chuhe::{Coach, Color, Diagram, Engine, Language, Move, Notation, Position, Puzzle};
+
+use crate::Outcome;
+use crate::commands::{Fallible, read_game};
+use crate::output::Output;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// en or zh
+    #[arg(long, default_value_t = Language::English)]
+    pub language: Language,
+    /// wxf, chinese, traditional, iccs or coordinates. By default en has wxf, and zh has chinese
+    #[arg(long)]
+    notation: Option<Notation>,
+    /// The nodes for each move of a review. A question about one position gets ten times as many
+    #[arg(long, value_name = "NODES", default_value_t = Coach::DEFAULT_EFFORT,
+        value_parser = clap::value_parser!(u64).range(1000..=1_000_000_000_000))]
+    effort: u64,
+    /// An engine option, such as EvalFile=my.nnue or "Repetition Rule=ChineseRule". It may be repeated
+    #[arg(long, value_name = "NAME=VALUE")]
+    option: Vec<String>,
+}
+
+impl Args {
+    pub fn engine(&self) -> Fallible<Engine> {
+        let engine = Engine::new()?;
+        for option in &self.option {
+            let (name, value) =
+                option.split_once('=').ok_or(format!("--option {option:?} is not NAME=VALUE"))?;
+            engine.set_option(name, value)?;
+        }
+        Ok(engine)
+    }
+
+    pub fn coach(&self, engine: &Engine) -> Fallible<Coach> {
+        Ok(Coach::new(engine)?.language(self.language).notation(self.notation()).effort(self.effort))
+    }
+
+    pub fn pick<T>(&self, english: T, chinese: T) -> T {
+        if self.language == Language::Chinese { chinese } else { english }
+    }
+
+    pub fn notation(&self) -> Notation {
+        self.notation.unwrap_or(self.pick(Notation::Wxf, Notation::Chinese))
+    }
+
+    pub fn board(&self, position: &Position, bottom: Color) -> String {
+        Diagram::new(position).letters(self.pick(true, false)).flipped(bottom == Color::Black).to_text()
+    }
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Question {
+    /// A FEN or startpos, moves in any notation, or both. By default the start
+    position: Vec<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    coach: Args,
+}
+
+impl Question {
+    fn coach(&self) -> Fallible<Coach> {
+        self.coach.coach(&self.coach.engine()?)
+    }
+
+    fn answer(&self, position: &Position, text: String, json: String) -> Outcome {
+        let side = [["Red to move", "红方走"], ["Black to move", "黑方走"]][position.side_to_move() as usize];
+        let text = format!(
+            "{}{}\n\n{text}",
+            self.coach.board(position, Color::Red),
+            self.coach.pick(side[0], side[1])
+        );
+        Ok(std::io::stdout().write_all(if self.json { json } else { text }.as_bytes())?)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Analyse {
+    /// How many of the best moves to give
+    #[arg(long, default_value_t = 3)]
+    lines: u32,
+    /// Grade this move instead, and say why it is worse than the best
+    #[arg(long = "move", value_name = "MOVE")]
+    judged: Option<String>,
+    #[command(flatten)]
+    question: Question,
+}
+
+pub fn analyse(Analyse { lines, judged, question }: &Analyse) -> Outcome {
+    let (game, coach) = (read_game(&question.position)?, question.coach()?);
+    if let Some(text) = judged {
+        let judgement = coach.judge(&game, game.position().parse_move(text)?)?;
+        return question.answer(game.position(), judgement.to_text(), judgement.to_json());
+    }
+    let (hints, threats) = (coach.hints(&game, *lines)?, coach.threats(&game)?);
+    // Of a game that is over, both say the same.
+    let text = if hints == threats { hints.to_text() } else { hints.to_text() + "\n" + &threats.to_text() };
+    let json = format!("{{\"hints\":{},\"threats\":{}}}\n", hints.to_json().trim(), threats.to_json().trim());
+    question.answer(game.position(), text, json)
+}
+
+pub fn explain(question: &Question) -> Outcome {
+    let game = read_game(&question.position)?;
+    let explanation = question.coach()?.explain(game.position())?;
+    question.answer(game.position(), explanation.to_text(), explanation.to_json())
+}
+
+#[derive(clap::Args)]
+pub struct Solve {
+    /// The most moves that a mate may take. Other first moves that mate within them are named too
+    #[arg(long, value_name = "MOVES")]
+    mate: Option<u32>,
+    /// Every move of the attacker must check
+    #[arg(long)]
+    checks: bool,
+    /// Give up after about this many positions
+    #[arg(long, default_value_t = Puzzle::DEFAULT_NODES)]
+    nodes: u64,
+    #[command(flatten)]
+    question: Question,
+}
+
+pub fn solve(Solve { mate, checks, nodes, question }: &Solve) -> Outcome {
+    let (game, puzzle) = (read_game(&question.position)?, Puzzle::new().checks_only(*checks).nodes(*nodes));
+    let solution = question.coach()?.solve(&game, mate.map_or(puzzle, |moves| puzzle.within(moves)))?;
+    question.answer(game.position(), solution.to_text(), solution.to_json())
+}
+
+#[derive(clap::Args)]
+pub struct Draw {
+    /// A FEN or startpos, moves in any notation, or both. By default the start
+    position: Vec<String>,
+    /// The file to write, or - for standard output
+    #[arg(long, short, default_value = "-")]
+    output: PathBuf,
+    /// Put black at the bottom
+    #[arg(long)]
+    flip: bool,
+    /// Put letters on the pieces, in place of Chinese characters
+    #[arg(long)]
+    letters: bool,
+    /// Draw a move as an arrow. It may be repeated
+    #[arg(long, value_name = "MOVE")]
+    arrow: Vec<String>,
+}
+
+pub fn diagram(args: &Draw) -> Outcome {
+    let game = read_game(&args.position)?;
+    let mut diagram = Diagram::new(game.position()).flipped(args.flip).letters(args.letters);
+    for text in &args.arrow {
+        diagram = diagram.arrow(text.parse::<Move>().or_else(|_| game.position().parse_move(text))?);
+    }
+    Output::write_whole(&args.output, &[], &diagram.to_svg())
+}

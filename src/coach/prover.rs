@@ -1,0 +1,156 @@
+//! Proves or refutes a mate within so many moves. It knows no evaluation, so an odd position cannot mislead it.
+//!
+//! A shortest mate never repeats a position, so repetitions need no handling.
+
+use arrayvec::ArrayVec;
+
+use crate::board::{MAX_MOVES, Move, Position};
+use crate::error::{Error, Result};
+use crate::rules::can_move;
+
+/// 8 MB of them.
+const SLOTS: usize = 1 << 20;
+const NODES_BETWEEN_POLLS: u64 = 1024;
+/// Keeps what is known of checks alone apart from what is known of all moves.
+const CHECKS_KEY: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// What is known of a position in which the attacker is to move.
+#[derive(Clone, Copy, Default, bytemuck::Zeroable)]
+struct Entry {
+    /// The high bits of its key. The slot vouches for the low ones.
+    tag: [u16; 3],
+    /// There is a mate within this many moves, unless it is 0.
+    mates_within: u8,
+    /// There is none within this many.
+    none_within: u8,
+}
+
+/// The nodes ran out, or the work was interrupted.
+pub struct Spent;
+
+type Answer<T> = std::result::Result<T, Spent>;
+
+pub struct Prover<'a> {
+    /// Whether the attacker must check on every move.
+    pub checks_only: bool,
+    pub nodes: u64,
+    /// The count of nodes at which to give up.
+    pub last_node: u64,
+    is_interrupted: &'a dyn Fn() -> bool,
+    known: Vec<Entry>,
+    /// By the moves left, the defence that last held.
+    defences: [Option<Move>; 256],
+}
+
+impl<'a> Prover<'a> {
+    pub fn new(is_interrupted: &'a dyn Fn() -> bool) -> Result<Self> {
+        let known = bytemuck::try_zeroed_vec(SLOTS).map_err(|()| Error::no_memory("a puzzle"))?;
+        Ok(Self { checks_only: true, nodes: 0, last_node: 0, is_interrupted, known, defences: [None; _] })
+    }
+
+    /// Whether the attacker's `mv` mates within `moves`, of which it is the first.
+    pub fn works(&mut self, position: &Position, mv: Move, moves: u8) -> Answer<bool> {
+        self.nodes += 1;
+        if self.nodes.is_multiple_of(NODES_BETWEEN_POLLS) && (self.is_interrupted)() {
+            self.last_node = 0;
+        }
+        if self.nodes > self.last_node {
+            return Err(Spent);
+        }
+        let (after, left) = (position.after(mv), moves - 1);
+        let last_defence = self.defences[usize::from(left)].filter(|&reply| after.is_legal(reply));
+        if left == 0 && last_defence.is_some() {
+            return Ok(false);
+        }
+        let mut replies = legal_moves(&after);
+        // Checks and captures leave the attacker the fewest moves.
+        replies.sort_by_cached_key(|&reply| {
+            let taken = after.piece_at(reply.to()).map_or(0, |piece| piece.kind().value());
+            -(taken
+                + 500 * i32::from(after.gives_check(reply))
+                + 300 * i32::from(Some(reply) == last_defence))
+        });
+        for reply in replies {
+            if left == 0 || !self.mates(&after.after(reply), left)? {
+                self.defences[usize::from(left)] = Some(reply);
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The play after a move that works within `moves`: the longest defence, and the shortest mate against it.
+    pub fn line(&mut self, position: &Position, mv: Move, moves: u8) -> Answer<Vec<Move>> {
+        let (mut line, mut position, mut left) = (vec![mv], position.after(mv), moves - 1);
+        while can_move(&position) {
+            let mut longest = (0, mv);
+            for reply in legal_moves(&position) {
+                let length = self.shortest(&position.after(reply), left)?;
+                longest = if length > longest.0 { (length, reply) } else { longest };
+            }
+            let (length, reply) = longest;
+            position = position.after(reply);
+            // Only a clash of keys could leave a proved mate with no move.
+            let attack = self.mating_move(&position, length)?.ok_or(Spent)?;
+            line.extend([reply, attack]);
+            (position, left) = (position.after(attack), length - 1);
+        }
+        Ok(line)
+    }
+
+    /// The length of a mate that is known to take at most `moves`.
+    fn shortest(&mut self, position: &Position, moves: u8) -> Answer<u8> {
+        for length in 1..moves {
+            if self.mates(position, length)? {
+                return Ok(length);
+            }
+        }
+        Ok(moves.max(1))
+    }
+
+    fn mates(&mut self, position: &Position, moves: u8) -> Answer<bool> {
+        let key = position.key() ^ if self.checks_only { CHECKS_KEY } else { 0 };
+        let (slot, tag) = (key as usize % SLOTS, [16, 32, 48].map(|shift| (key >> shift) as u16));
+        let mut entry = Some(self.known[slot])
+            .filter(|entry| entry.tag == tag)
+            .unwrap_or(Entry { tag, ..Entry::default() });
+        if (1..=moves).contains(&entry.mates_within) || entry.none_within >= moves {
+            return Ok(entry.none_within < moves);
+        }
+        // A short mate is much cheaper to find at its own length.
+        let mut length = entry.none_within;
+        while length < moves && !(1..=moves).contains(&entry.mates_within) {
+            length = if length < 2 { length + 1 } else { moves };
+            match self.mating_move(position, length)? {
+                Some(_) => entry.mates_within = length,
+                None => entry.none_within = length,
+            }
+        }
+        self.known[slot] = entry;
+        Ok(entry.none_within < moves)
+    }
+
+    fn mating_move(&mut self, position: &Position, moves: u8) -> Answer<Option<Move>> {
+        let mut tries = legal_moves(position);
+        tries.retain(|mv| !self.checks_only || position.gives_check(*mv));
+        if moves > 1 {
+            // The fewer replies a check leaves, the likelier it is to work, and the cheaper to refute.
+            tries.sort_by_cached_key(|&mv| match position.gives_check(mv) {
+                true => position.after(mv).count_legal_moves(),
+                false => u32::MAX,
+            });
+        }
+        for mv in tries {
+            if self.works(position, mv, moves)? {
+                return Ok(Some(mv));
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn legal_moves(position: &Position) -> ArrayVec<Move, MAX_MOVES> {
+    let mut moves = ArrayVec::new();
+    position.legal_targets(|from, targets| moves.extend(targets.map(|to| Move::new(from, to))));
+    moves
+}
