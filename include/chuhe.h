@@ -483,6 +483,11 @@ typedef int32_t chuhe_cloud_action;
 #endif // __cplusplus
 
 /**
+ * The coach's answer to a question: its remarks, and all its figures as JSON.
+ */
+typedef struct chuhe_answer chuhe_answer;
+
+/**
  * Moves for known positions, in Chuhe's format or ElephantEye's BOOK.DAT. It needs no engine.
  */
 typedef struct chuhe_book chuhe_book;
@@ -491,6 +496,15 @@ typedef struct chuhe_book chuhe_book;
  * A book in the making, in memory.
  */
 typedef struct chuhe_book_builder chuhe_book_builder;
+
+/**
+ * Explains positions, gives hints, solves puzzles and reviews games, at full strength. Each question blocks, and
+ * another meanwhile gets `CHUHE_BUSY`.
+ *
+ * Only a library built with the feature `coach` has the functions `chuhe_coach_*`, `chuhe_answer_*`,
+ * `chuhe_game_diagram` and `chuhe_record_salvage`.
+ */
+typedef struct chuhe_coach chuhe_coach;
 
 /**
  * A searcher with its own options, net, hash table and threads. A process may hold many.
@@ -564,6 +578,28 @@ typedef struct {
    */
   char text[6];
 } chuhe_move;
+
+/**
+ * A sentence for the player, with what an app may draw beside it. Its pointers last until the answer is freed.
+ */
+typedef struct {
+  uint32_t size;
+  /**
+   * What it says, such as "mate-threat". The manual lists the topics.
+   */
+  char topic[28];
+  const char *text;
+  /**
+   * The squares that it names, or null if there are none.
+   */
+  const uint8_t *squares;
+  /**
+   * The line that it gives, or null if there is none.
+   */
+  const chuhe_move *moves;
+  uint32_t square_count;
+  uint32_t move_count;
+} chuhe_remark;
 
 /**
  * What a book knows of a move, from the mover's view. This struct never grows.
@@ -663,6 +699,64 @@ typedef struct {
   uint32_t move_count;
   chuhe_cloud_move moves[CHUHE_MAX_MOVES];
 } chuhe_cloud_reply;
+
+/**
+ * How a coach speaks, and how hard it thinks.
+ */
+typedef struct {
+  uint32_t size;
+  /**
+   * "en" (or null) or "zh".
+   */
+  const char *language;
+  /**
+   * As for `chuhe_game_format_move`. Null means WXF in English, and Chinese in Chinese.
+   */
+  const char *notation;
+  /**
+   * The nodes for each move of a review. A question about one position gets ten times as many. 0 means 30,000.
+   */
+  uint64_t effort;
+} chuhe_coach_options;
+
+/**
+ * What to solve for.
+ */
+typedef struct {
+  uint32_t size;
+  /**
+   * The most moves that a mate may take, up to 60. Other first moves that mate within them are found too. With
+   * 0, only those that mate as fast as the best are.
+   */
+  uint32_t moves;
+  /**
+   * Gives up after about this many positions. 0 means ten million.
+   */
+  uint64_t nodes;
+  /**
+   * Every move of the attacker must check.
+   */
+  bool checks_only;
+} chuhe_puzzle;
+
+/**
+ * How to draw a position.
+ */
+typedef struct {
+  uint32_t size;
+  /**
+   * Puts black at the bottom.
+   */
+  bool flipped;
+  /**
+   * Puts letters on the pieces, in place of Chinese characters.
+   */
+  bool letters;
+  /**
+   * Unless null, moves to draw as arrows, with spaces between.
+   */
+  const char *arrows;
+} chuhe_diagram;
 
 /**
  * What stands where, for drawing.
@@ -1134,6 +1228,35 @@ extern "C" {
 #endif // __cplusplus
 
 /**
+ * Says how many remarks an answer has. Any thread.
+ */
+chuhe_status chuhe_answer_remark_count(const chuhe_answer *answer, size_t *count, chuhe_error *error);
+
+/**
+ * Fills your `remark` with one of an answer's, from 0. Any thread.
+ */
+chuhe_status chuhe_answer_remark(const chuhe_answer *answer,
+                                 size_t index,
+                                 chuhe_remark *remark,
+                                 chuhe_error *error);
+
+/**
+ * Writes an answer into your buffer, as `chuhe_game_fen` does. `format` is "text" or "json", or for a review
+ * "pgn" or "html" too. Any thread.
+ */
+chuhe_status chuhe_answer_write(const chuhe_answer *answer,
+                                const char *format,
+                                char *buffer,
+                                size_t capacity,
+                                size_t *needed,
+                                chuhe_error *error);
+
+/**
+ * Frees an answer, and with it what its remarks have lent. Any thread.
+ */
+void chuhe_answer_free(chuhe_answer *answer);
+
+/**
  * Gives you a handle to the small book that is compiled in. Any thread.
  */
 chuhe_status chuhe_book_built_in(chuhe_book **book, chuhe_error *error);
@@ -1259,6 +1382,102 @@ chuhe_status chuhe_cloud_parse(const chuhe_game *game,
                                size_t length,
                                chuhe_cloud_reply *reply,
                                chuhe_error *error);
+
+/**
+ * Creates a coach with the net, tables and rules that `engine` has now, and 16 MB of hash of its own. It never
+ * uses the engine again. `options` may be null. You own `*coach`. Any thread, between the engine's searches.
+ */
+chuhe_status chuhe_coach_new(const chuhe_engine *engine,
+                             const chuhe_coach_options *options,
+                             chuhe_coach **coach,
+                             chuhe_error *error);
+
+/**
+ * Ends the running question, if any, with `CHUHE_STOPPED`. This does not wait. Any thread.
+ */
+void chuhe_coach_stop(chuhe_coach *coach);
+
+/**
+ * Stops the running question, if any, and frees the coach. Any thread.
+ */
+void chuhe_coach_free(chuhe_coach *coach);
+
+/**
+ * Takes the static value of the game's position apart: the classical terms with their squares, and each piece's
+ * worth to the net. You own `*answer`. Any thread.
+ */
+chuhe_status chuhe_coach_explain(chuhe_coach *coach,
+                                 const chuhe_game *game,
+                                 chuhe_answer **answer,
+                                 chuhe_error *error);
+
+/**
+ * Finds what the opponent would do after a pass, and the hanging and pinned pieces. You own `*answer`. Any thread.
+ */
+chuhe_status chuhe_coach_threats(chuhe_coach *coach,
+                                 const chuhe_game *game,
+                                 chuhe_answer **answer,
+                                 chuhe_error *error);
+
+/**
+ * Finds the best `count` moves, 1 to 128, with a remark for each. You own `*answer`. Any thread.
+ */
+chuhe_status chuhe_coach_hints(chuhe_coach *coach,
+                               const chuhe_game *game,
+                               uint32_t count,
+                               chuhe_answer **answer,
+                               chuhe_error *error);
+
+/**
+ * Grades a move of the game's position, in any notation, and says why it is worse than the best. It is not
+ * played. You own `*answer`. Any thread.
+ */
+chuhe_status chuhe_coach_judge(chuhe_coach *coach,
+                               const chuhe_game *game,
+                               const char *move_text,
+                               chuhe_answer **answer,
+                               chuhe_error *error);
+
+/**
+ * Looks for the shortest mate by the side to move, and for other first moves that mate. You own `*answer`. Any
+ * thread.
+ */
+chuhe_status chuhe_coach_solve(chuhe_coach *coach,
+                               const chuhe_game *game,
+                               const chuhe_puzzle *puzzle,
+                               chuhe_answer **answer,
+                               chuhe_error *error);
+
+/**
+ * Grades each move of a record's main line. `on_progress`, which may be null, runs on the calling thread at the
+ * start and after each move: it returns true to go on, or false for the review to end with `CHUHE_STOPPED`. You
+ * own `*answer`. Any thread.
+ */
+chuhe_status chuhe_coach_review(chuhe_coach *coach,
+                                const chuhe_record *record,
+                                bool (*on_progress)(void *user, uint32_t done, uint32_t total),
+                                void *user,
+                                chuhe_answer **answer,
+                                chuhe_error *error);
+
+/**
+ * Reads the first game in a file's bytes, and keeps it up to any illegal move. A review of it then says so. You own
+ * `*record`. Any thread.
+ */
+chuhe_status chuhe_record_salvage(const void *start,
+                                  size_t length,
+                                  chuhe_record **record,
+                                  chuhe_error *error);
+
+/**
+ * Writes the game's position as SVG into your buffer, as `chuhe_game_fen` does. Any thread.
+ */
+chuhe_status chuhe_game_diagram(const chuhe_game *game,
+                                const chuhe_diagram *diagram,
+                                char *buffer,
+                                size_t capacity,
+                                size_t *needed,
+                                chuhe_error *error);
 
 /**
  * Creates an engine with the built-in net, one thread and 16 MB of hash. You own `*engine`. Any thread.

@@ -19,8 +19,9 @@ class NativeLibrary(BuildHookInterface[Any]):
         root = Path(self.root).parents[1]
         target = root / os.environ.get("CARGO_TARGET_DIR", "target")
         profile = os.environ.get("CHUHE_PROFILE", "ship")
+        features = os.environ.get("CHUHE_FEATURES", "")
         for command in (
-            ["build", "--package", "chuhe-uniffi", "--profile", profile],
+            ["build", "--package", "chuhe-uniffi", "--profile", profile, "--features", features],
             ["xtask", "bindings", "python", str(target / "python")],
         ):
             subprocess.run(["cargo", *command], cwd=root, check=True)

@@ -3,10 +3,16 @@
 //! Every `unsafe` block outside `boundary` rests on the rules at the top of that header.
 #![allow(unsafe_code, non_camel_case_types)]
 
+#[cfg(feature = "coach")]
+mod answer;
 mod book;
 mod book_builder;
 mod boundary;
 mod cloud;
+#[cfg(feature = "coach")]
+mod coach;
+#[cfg(feature = "coach")]
+mod diagram;
 mod engine;
 mod game;
 mod limits;

@@ -11,6 +11,7 @@
     USUAL(tables)              \
     USUAL(records)             \
     USUAL(books)               \
+    USUAL(coach)               \
     BY_NAME(memory)            \
     BY_NAME(rounds)
 

@@ -2,8 +2,12 @@
 //!
 //! Numbers are signed throughout, since Kotlin's unsigned types are awkward and Java cannot call them.
 
+#[cfg(feature = "coach")]
+pub mod answers;
 pub mod book;
 pub mod cloud;
+#[cfg(feature = "coach")]
+pub mod coach;
 pub mod engine;
 pub mod error;
 pub mod game;

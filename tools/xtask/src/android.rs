@@ -38,6 +38,7 @@ pub fn command() -> Result<()> {
             shell::run(
                 shell::cargo()
                     .args(["build", "--profile", "ship", "--target", target, "--package", package])
+                    .args(if package == "chuhe-uniffi" { crate::features::arguments() } else { Vec::new() })
                     .env(format!("CARGO_TARGET_{}_LINKER", target.replace('-', "_").to_uppercase()), &linker),
             )?;
             let file = shell::built(Some(target), "ship").join(file);

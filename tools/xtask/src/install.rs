@@ -43,6 +43,7 @@ pub fn command(args: &Args) -> Result<()> {
     shell::run(
         shell::cargo()
             .args(["rustc", "--package", "chuhe-c", "--lib", "--profile", &args.profile])
+            .args(crate::features::arguments())
             .args(args.target.iter().flat_map(|target| ["--target", target]))
             .args(["--", &format!("--print=native-static-libs={}", needs.display())]),
     )?;

@@ -42,6 +42,7 @@ fn build(target: &str) -> Result<PathBuf> {
         shell::cargo()
             .args(["rustc", "--package", "chuhe-uniffi", "--crate-type", "staticlib"])
             .args(["--profile", "ship", "--target", target])
+            .args(crate::features::arguments())
             .env("IPHONEOS_DEPLOYMENT_TARGET", "15.0"),
     )?;
     Ok(shell::built(Some(target), "ship").join(LIBRARY))

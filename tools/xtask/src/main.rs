@@ -4,6 +4,7 @@ mod abi;
 mod android;
 #[cfg(all(test, unix))]
 mod c_tests;
+mod features;
 mod header;
 mod install;
 mod ios;
@@ -15,6 +16,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Parser;
 
+/// CHUHE_FEATURES=coach in the environment puts the coach into what these build
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {

@@ -19,6 +19,7 @@ pub fn generate(language: Language, folder: &Path) -> Result<()> {
         shell::cargo()
             .args(["run", "--quiet", "--package", "bindgen", "--features", "generator", "--profile", "quick"])
             .args(["--", "generate", "src:chuhe-uniffi", "--no-format", "--metadata-no-deps"])
+            .args(crate::features::arguments())
             .args(["--language", &format!("{language:?}").to_lowercase(), "--out-dir"])
             .arg(std::path::absolute(folder)?),
     )
