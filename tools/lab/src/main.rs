@@ -4,6 +4,7 @@ mod arena;
 mod benchmark;
 mod chances;
 mod chunk;
+mod coaching;
 mod cycles;
 mod data;
 mod duel;
@@ -68,6 +69,8 @@ enum Command {
     RuleCosts(rule_costs::Args),
     /// Measure the speed of converting records and of asking a large book
     Formats(formats::Args),
+    /// Measure how fast and how right the coach's reviews are
+    Coaching(coaching::Args),
 }
 
 /// Parses an argument, and keeps the whole chain of causes for the message.
@@ -101,5 +104,6 @@ fn run(lab: &Lab) -> anyhow::Result<()> {
         Command::Cycles(args) => cycles::command(args),
         Command::RuleCosts(args) => rule_costs::command(args),
         Command::Formats(args) => formats::command(args),
+        Command::Coaching(args) => coaching::command(args),
     }
 }
