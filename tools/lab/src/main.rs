@@ -22,6 +22,7 @@ mod rule_costs;
 mod selfplay;
 mod stats;
 mod survey;
+mod torus;
 mod train;
 mod tune;
 
@@ -71,6 +72,8 @@ enum Command {
     Formats(formats::Args),
     /// Measure how fast and how right the coach's reviews are
     Coaching(coaching::Args),
+    /// Play, tune and measure chess on a torus
+    Torus(torus::Args),
 }
 
 /// Parses an argument, and keeps the whole chain of causes for the message.
@@ -105,5 +108,6 @@ fn run(lab: &Lab) -> anyhow::Result<()> {
         Command::RuleCosts(args) => rule_costs::command(args),
         Command::Formats(args) => formats::command(args),
         Command::Coaching(args) => coaching::command(args),
+        Command::Torus(args) => torus::command(args, threads),
     }
 }

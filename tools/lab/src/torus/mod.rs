@@ -1,0 +1,50 @@
+//! Matches, tuning and benchmarks for chess on a torus. `docs/torus.md` is the manual.
+
+mod benchmark;
+mod contests;
+mod openings;
+mod player;
+mod tune;
+
+use anyhow::Result;
+use chuhe_torus::{Position, Topology};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+    /// torus, cylinder or flat
+    #[arg(long, global = true, default_value = "torus")]
+    topology: Topology,
+    /// A FEN to play from, instead of the board's start position
+    #[arg(long, global = true)]
+    start: Option<String>,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Play a match, and give the first player's Elo over the second
+    Match(contests::Match),
+    /// Give the Elo of each of several changes to the search, from one match
+    Survey(contests::Survey),
+    /// Give white's score in self-play from the start position
+    Balance(contests::Balance),
+    /// Fit the evaluation to self-play, and write its weights as source
+    Tune(tune::Args),
+    /// Measure speed against Stockfish, the time to a depth, and the hash table's false hits
+    Benchmark(benchmark::Args),
+}
+
+pub fn command(args: &Args, threads: usize) -> Result<()> {
+    let start = match &args.start {
+        Some(fen) => Position::from_fen(args.topology, fen)?,
+        None => Position::start(args.topology),
+    };
+    match &args.command {
+        Command::Match(command) => command.run(start, threads),
+        Command::Survey(command) => command.run(start, threads),
+        Command::Balance(command) => command.run(start, threads),
+        Command::Tune(command) => command.run(start, threads),
+        Command::Benchmark(command) => command.run(args.topology, threads),
+    }
+}

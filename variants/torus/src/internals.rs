@@ -1,0 +1,30 @@
+//! What `tools/lab` needs from inside the crate. Nothing here carries a promise.
+
+pub use crate::bench::positions as bench_positions;
+pub use crate::eval::weights::{TERMS, Term, WEIGHT_COUNT, Weights};
+pub use crate::eval::{FULL_PHASE, Ledger, enter_all, force, phase};
+pub use crate::search::{Audit, Params, Worker};
+use crate::{Engine, Game, Limits, Move, Position, Report};
+
+pub fn worker(engine: &mut Engine) -> &mut Worker {
+    engine.main_worker()
+}
+
+/// Searches on this thread, which needs a stack fit for it.
+pub fn search(engine: &mut Engine, game: &Game, budget: chuhe::Limits) -> Report {
+    engine.search_here(game, &Limits { budget, ..Limits::new() }, std::time::Instant::now(), &mut |_| {})
+}
+
+pub fn quiet_plies(position: &Position) -> u16 {
+    position.quiet_plies
+}
+
+/// Whether a move captures or promotes.
+pub fn is_noisy(position: &Position, mv: Move) -> bool {
+    position.is_noisy(mv)
+}
+
+/// Whether a move survives the exchanges on its square.
+pub fn is_safe(position: &Position, mv: Move) -> bool {
+    position.nets(mv, 0)
+}

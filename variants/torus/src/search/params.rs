@@ -1,0 +1,67 @@
+//! Every tuned number of the search. Margins are centipawns, and reductions are in 1024ths of a ply.
+
+use crate::Topology;
+
+macro_rules! params {
+    ($($(#[$doc:meta])* $name:ident = $flat:literal,)+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub struct Params {
+            $($(#[$doc])* pub $name: i32,)+
+        }
+
+        impl Params {
+            const FLAT: Self = Self { $($name: $flat),+ };
+
+            #[cfg(feature = "internals")]
+            pub fn named(&mut self) -> impl Iterator<Item = (&'static str, &mut i32)> {
+                [$((stringify!($name), &mut self.$name)),+].into_iter()
+            }
+        }
+    };
+}
+
+params! {
+    aspiration_window = 14,
+    reverse_futility_margin = 70,
+
+    /// A null move is searched this much less deep, and the next number less again for each ply of depth.
+    null_reduction = 3072,
+    null_reduction_per_depth = 341,
+
+    late_move_base = 4,
+    /// For each ply that is left after the reduction, and one more.
+    futility_margin = 90,
+    exchange_quiet_margin = 25,
+    exchange_capture_margin = 100,
+
+    singular_min_depth = 6,
+    /// For each ply of depth.
+    singular_margin = 2,
+    /// Up to this depth, a check that loses no material is searched a ply deeper.
+    check_extension_max_depth = 4,
+
+    reduce_past_depth = 1,
+    reduce_past_move = 1,
+    reduce_base = 700,
+    /// For the product of the binary logarithms of the depth and the move's number.
+    reduce_log_product = 210,
+    reduce_cut_node = 1200,
+    reduce_not_improving = 600,
+    reduce_check = 1024,
+
+    /// The plies of quiescence that also try quiet checks.
+    quiet_check_plies = 0,
+    quiescence_futility_margin = 150,
+
+    /// 1 lets positions that differ by a shift of the files share an entry of the hash table.
+    shift_keys = 0,
+}
+
+impl Params {
+    pub fn of(topology: Topology) -> Self {
+        match topology {
+            Topology::Torus => Self { ..Self::FLAT },
+            Topology::Cylinder | Topology::Flat => Self::FLAT,
+        }
+    }
+}

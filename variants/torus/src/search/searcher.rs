@@ -1,0 +1,213 @@
+//! One thread's search: its path, its counters, and its use of the hash table.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use arrayvec::ArrayVec;
+use chuhe::internals::Isa;
+use chuhe::internals::variants::score::DRAW;
+use chuhe::internals::variants::{Entry, Goals, MAX_PLY, SharedTable, Timer};
+
+use super::history::{self, Context, History, NO_STEP};
+use super::{Audit, Job, Params, Worker};
+use crate::board::{Move, Position};
+use crate::eval::Evaluator;
+use crate::game::MOVE_LIMIT;
+
+const NODES_BETWEEN_POLLS: u64 = 2048;
+/// Frames before the root, for the positions of the game that could stand again.
+const ROOT: usize = MOVE_LIMIT as usize;
+const FRAMES: usize = (ROOT + MAX_PLY + 2).next_power_of_two();
+/// The static value in check, which every other improves on.
+pub const NO_EVAL: i32 = i32::MIN;
+
+#[derive(Clone, Copy)]
+pub struct Frame {
+    key: u64,
+    /// The step that led here.
+    pub step: usize,
+    pub eval: i32,
+    pub killer: Option<Move>,
+    /// A move to leave out, while testing whether it is the only good one.
+    pub excluded: Option<Move>,
+}
+
+pub struct Searcher<'a, I> {
+    pub isa: I,
+    pub job: &'a Job<'a>,
+    pub goals: Goals,
+    pub params: Params,
+    pub history: &'a mut History,
+    /// Only the main thread has one.
+    pub timer: Option<Timer>,
+    /// The best line from each ply.
+    pub lines: Vec<ArrayVec<Move, MAX_PLY>>,
+    pub root_depth: i32,
+    pub deepest_ply: usize,
+    pub nodes: u64,
+    pub stopped: bool,
+    table: SharedTable<'a, Move>,
+    evaluator: &'a mut Evaluator,
+    audit: Option<&'a mut Audit>,
+    frames: [Frame; FRAMES],
+    shared_nodes: u64,
+    next_poll: u64,
+}
+
+impl<'a, I: Isa> Searcher<'a, I> {
+    pub fn new(isa: I, worker: &'a mut Worker, job: &'a Job<'a>, timer: Option<Timer>) -> Self {
+        let mut frames =
+            [Frame { key: 0, step: NO_STEP, eval: NO_EVAL, killer: None, excluded: None }; FRAMES];
+        for (frame, position) in frames[..=ROOT].iter_mut().rev().zip(job.game.recent()) {
+            frame.key = position.key;
+        }
+        Self {
+            isa,
+            job,
+            goals: Goals::of(job.limits),
+            params: worker.params,
+            history: &mut worker.history,
+            timer,
+            lines: vec![ArrayVec::new(); MAX_PLY + 1],
+            root_depth: 0,
+            deepest_ply: 0,
+            nodes: 0,
+            stopped: false,
+            table: job.table,
+            evaluator: &mut worker.evaluator,
+            audit: worker.audit.as_mut(),
+            frames,
+            shared_nodes: 0,
+            // No limit cuts the first iteration short at once, so the move is never a blind one.
+            next_poll: NODES_BETWEEN_POLLS,
+        }
+    }
+
+    #[inline(always)]
+    pub fn frame(&mut self, ply: usize) -> &mut Frame {
+        &mut self.frames[(ROOT + ply) % FRAMES]
+    }
+
+    #[inline(always)]
+    pub fn frame_before(&self, ply: usize, back: usize) -> &Frame {
+        &self.frames[(ROOT + ply - back) % FRAMES]
+    }
+
+    #[inline(always)]
+    pub fn context(&self, ply: usize) -> Context {
+        [self.frame_before(ply, 0).step, self.frame_before(ply, 1).step]
+    }
+
+    /// Plays a legal move on `child`, a copy of `position`. Each move played is a node.
+    #[inline(always)]
+    pub fn descend(&mut self, position: &Position, child: &mut Position, mv: Move, ply: usize) {
+        child.advance(position, mv);
+        self.nodes += 1;
+        self.frame(ply + 1).step = history::step(position, mv);
+    }
+
+    /// The checks that open every node below the root. A score means that the node is over.
+    #[inline(always)]
+    pub fn enter<const PV: bool>(&mut self, position: &Position, ply: usize) -> Option<i32> {
+        if PV {
+            self.lines[ply].clear();
+            self.deepest_ply = self.deepest_ply.max(ply);
+        }
+        self.frame(ply).key = position.key;
+        let is_over = (self.nodes >= self.next_poll && self.poll())
+            || ply >= MAX_PLY - 1
+            || (position.quiet_plies >= 4 && self.is_drawn(position, ply));
+        is_over.then_some(DRAW)
+    }
+
+    /// A first repeat counts if the search itself brought it about. One of the game's own must be the second.
+    #[inline(always)]
+    fn is_drawn(&self, position: &Position, ply: usize) -> bool {
+        if position.quiet_plies >= MOVE_LIMIT {
+            return !position.in_check() || !position.legal_moves().is_empty();
+        }
+        let mut has_repeated = false;
+        for moves in 2..usize::from(position.quiet_plies) / 2 + 1 {
+            if self.frame_before(ply, 2 * moves).key == position.key {
+                if 2 * moves < ply || has_repeated {
+                    return true;
+                }
+                has_repeated = true;
+            }
+        }
+        false
+    }
+
+    /// Adds this thread's nodes to the total, and says whether to stop.
+    #[cold]
+    pub fn poll(&mut self) -> bool {
+        let (signals, total) = (self.job.signals, self.total_nodes());
+        let left = self.goals.nodes.map_or(u64::MAX, |most| most.saturating_sub(total));
+        self.stopped |= left == 0
+            || signals.is_stopped()
+            || signals.recall_helpers.load(Relaxed)
+            || self.timer.as_mut().is_some_and(|timer| timer.is_out_of_time(signals));
+        self.next_poll = if self.stopped { 0 } else { self.nodes + left.min(NODES_BETWEEN_POLLS) };
+        self.stopped
+    }
+
+    pub fn total_nodes(&mut self) -> u64 {
+        let fresh = self.nodes - std::mem::replace(&mut self.shared_nodes, self.nodes);
+        self.job.signals.nodes.fetch_add(fresh, Relaxed) + fresh
+    }
+
+    /// The static value that an entry holds, or else a fresh one.
+    #[inline(always)]
+    pub fn evaluate(&mut self, position: &Position, entry: &Entry<Move>) -> i32 {
+        match entry.eval {
+            Some(eval) => eval,
+            None => self.isa.run(
+                #[inline(always)]
+                || self.evaluator.evaluate(position),
+            ),
+        }
+    }
+
+    #[inline(always)]
+    pub fn extend_line(&mut self, ply: usize, mv: Move) {
+        let (line, rest) = self.lines[ply..].split_at_mut(1);
+        line[0].clear();
+        line[0].push(mv);
+        line[0].extend(rest[0].iter().copied());
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, position: &Position, mv: Move) {
+        self.table.prefetch(position.likely_key_after(mv));
+    }
+
+    #[inline(always)]
+    pub fn probe(&mut self, position: &Position, ply: usize) -> Entry<Move> {
+        let (key, shift) = self.table_key(position);
+        let found = self.table.probe(key, ply);
+        if let Some(audit) = &mut self.audit {
+            audit.probed(self.table.tag(key), position, found.is_some());
+        }
+        let mut entry = found.unwrap_or_default();
+        if shift != 0 {
+            entry.mv = entry.mv.map(|mv| mv.shifted(shift));
+        }
+        entry
+    }
+
+    #[inline(always)]
+    pub fn store(&mut self, position: &Position, ply: usize, mut entry: Entry<Move>) {
+        let (key, shift) = self.table_key(position);
+        if shift != 0 {
+            entry.mv = entry.mv.map(|mv| mv.shifted(8 - shift));
+        }
+        self.table.store(key, ply, entry);
+        if let Some(audit) = &mut self.audit {
+            audit.stored(self.table.tag(key), position);
+        }
+    }
+
+    #[inline(always)]
+    fn table_key(&self, position: &Position) -> (u64, u32) {
+        if self.params.shift_keys == 0 { (position.key, 0) } else { position.shiftless_key() }
+    }
+}
