@@ -8,7 +8,7 @@ use crate::{Engine, Game, Limits, Position, Topology};
 pub const DEFAULT_DEPTH: u32 = 12;
 
 /// From self-play on the torus.
-const TORUS: [&str; 1] = ["8/nrpnkqrp/ppbppppb/8/8/PBPPPPBP/NPRQKNPR/8 w"];
+const TORUS: [&str; 1] = ["pppppppp/rnbqkbnr/pppppppp/8/8/PPPPPPPP/RNBQKBNR/PPPPPPPP w"];
 
 /// For the cylinder and the flat board.
 const USUAL: [&str; 5] = [

@@ -19,6 +19,11 @@ impl Position {
             (_, 0..) => return true,
             (_, after_loss) => after_loss,
         };
+        // If a pawn takes back, not even winning that pawn makes up the loss.
+        let guards = geometry.pawn(self.us(), to) & self.pieces(self.us() ^ 1, PAWN);
+        if (guards != 0) & (surplus + WORTH[PAWN] < 0) {
+            return false;
+        }
         let mut occupied = self.occupied() ^ mv.from().bit();
         let steppers = geometry.pawn(1, to) & self.pieces(0, PAWN)
             | geometry.pawn(0, to) & self.pieces(1, PAWN)

@@ -9,7 +9,7 @@ use crate::error::{Result, quoted, refusal, refuse};
 
 const MAX_BYTES: usize = 512;
 const USUAL_START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
-const TORUS_START: &str = "8/nrpnkqrp/ppbppppb/8/8/PBPPPPBP/NPRQKNPR/8 w - - 0 1";
+const TORUS_START: &str = "pppppppp/rnbqkbnr/pppppppp/8/8/PPPPPPPP/RNBQKBNR/PPPPPPPP w - - 0 1";
 /// Each castling right, and its rook.
 const RIGHTS: [(char, u64); 4] = [('K', 1 << 7), ('Q', 1), ('k', 1 << 63), ('q', 1 << 56)];
 

@@ -22,15 +22,16 @@ impl Position {
 
     #[inline(always)]
     pub(crate) fn each_move(&self, mut add: impl FnMut(Move)) {
-        self.each_noisy(&mut add);
+        self.each_noisy(!0, true, &mut add);
         self.each_quiet(&[!0; 8], &mut add);
     }
 
-    /// Captures, and promotions to a queen.
+    /// Captures of `victims` and en passant, and all promotions to a queen. Unless `keeps_losing`, no
+    /// piece takes a pawn that a pawn guards.
     #[inline(always)]
-    pub(crate) fn each_noisy(&self, add: &mut impl FnMut(Move)) {
+    pub(crate) fn each_noisy(&self, victims: u64, keeps_losing: bool, add: &mut impl FnMut(Move)) {
         let (us, answers) = (self.us(), self.answers());
-        let (enemies, pawns) = (self.of_side(us ^ 1), self.pieces(us, PAWN));
+        let (enemies, pawns) = (self.of_side(us ^ 1) & victims, self.pieces(us, PAWN));
         let promoting = pawns & forward(us ^ 1, LAST_RANKS[us]);
         for from in Squares(promoting) {
             for to in Squares(self.pawn_destinations(from) & answers) {
@@ -43,7 +44,9 @@ impl Position {
                 add(Move::new(from, to));
             }
         }
-        self.each_piece_move(&[!0; 8], enemies, answers, add);
+        let chain = self.pieces(us ^ 1, PAWN);
+        let spared = if keeps_losing { 0 } else { chain & self.geometry.beside(forward(us ^ 1, chain)) };
+        self.each_piece_move(&[!0; 8], enemies & !spared, answers, add);
     }
 
     /// All other moves, if they end on the squares that `wanted` gives for their kind.

@@ -14,7 +14,9 @@ use crate::board::{Position, Square, Squares};
 
 /// The phase with all the usual pieces on the board. It falls to 0 as they go.
 pub const FULL_PHASE: i32 = 24;
-const PAWN_CACHE_BITS: u32 = 12;
+const PAWN_CACHE_BITS: u32 = 10;
+/// With no more on the board, passed pawns and dead draws can outweigh the material.
+const FEW_MEN: u32 = 8;
 /// A power of two, so that a remainder can stand in for a bounds check.
 const SLOTS: usize = WEIGHT_COUNT.next_power_of_two();
 
@@ -87,6 +89,8 @@ struct PawnEntry {
 pub struct Evaluator {
     tables: Tables,
     mating_force: u32,
+    /// From pawn to queen, midway through the game.
+    worth: [i32; 5],
     pawn_cache: [PawnEntry; 1 << PAWN_CACHE_BITS],
 }
 
@@ -95,6 +99,9 @@ impl Evaluator {
     pub fn load(&mut self, weights: &Weights) {
         bytemuck::write_zeroes(self);
         self.mating_force = weights.mating_force;
+        self.worth = std::array::from_fn(|kind| {
+            weights.table[MATERIAL.start + kind].map(i32::from).iter().sum::<i32>() / 2
+        });
         for (pair, [middle, ending]) in self.tables.weights.iter_mut().zip(weights.table) {
             *pair = (i64::from(ending) << 32) + i64::from(middle);
         }
@@ -103,6 +110,17 @@ impl Evaluator {
             enter_placement(&mut sum, 0, kind, square);
             self.tables.placed[kind][square.index()] = sum.white_lead;
         }
+    }
+
+    /// The value of the material alone, at a tenth of the cost. There is none where that could be far out.
+    #[inline(always)]
+    pub fn estimate(&self, position: &Position) -> Option<i32> {
+        let (us, mut lead) = (position.us(), 0);
+        for (kind, worth) in self.worth.into_iter().enumerate() {
+            let count = |side| position.pieces(side, kind).count_ones() as i32;
+            lead += worth * (count(us) - count(us ^ 1));
+        }
+        (position.occupied().count_ones() > FEW_MEN).then_some(lead.clamp(-MAX_VALUE, MAX_VALUE))
     }
 
     /// In centipawns, for the side to move.

@@ -66,7 +66,11 @@ impl<I: Isa> Searcher<'_, I> {
         if alpha >= beta {
             return alpha;
         }
-        let (entry, is_whole) = (self.probe(position, ply), self.frame(ply).excluded.is_none());
+        let (is_whole, [least, _]) = (self.frame(ply).excluded.is_none(), self.estimate(position));
+        if !PV && is_whole && self.is_out_of_reach(least, beta, depth) {
+            return (least + beta) / 2;
+        }
+        let entry = self.probe(position, ply);
         // Keys leave the fifty-move count out, so near the limit a stored score may no longer hold.
         if !PV
             && is_whole
@@ -112,8 +116,11 @@ impl<I: Isa> Searcher<'_, I> {
     /// Gives the node its static value, unless it is in check.
     #[inline(always)]
     pub fn assess(&mut self, node: &mut Node<'_>) {
-        node.entry.eval =
-            if node.position.in_check() { None } else { Some(self.evaluate(node.position, &node.entry)) };
+        if node.position.in_check() {
+            node.entry.eval = None;
+        } else if node.entry.eval.is_none() {
+            node.entry.eval = Some(self.evaluate(node.position));
+        }
         let eval = node.entry.eval.unwrap_or(NO_EVAL);
         node.improving = eval > self.frame_before(node.ply, 2).eval;
         self.frame(node.ply).eval = eval;
@@ -128,12 +135,18 @@ impl<I: Isa> Searcher<'_, I> {
         if guess < node.beta {
             return None;
         }
-        // Reverse futility: so far above beta that the few plies left will not bring it down.
-        let margin = self.params.reverse_futility_margin * (node.depth - i32::from(node.improving));
-        if node.depth <= REVERSE_FUTILITY_MAX_DEPTH && guess - margin >= node.beta {
+        if self.is_out_of_reach(guess, node.beta, node.depth - i32::from(node.improving)) {
             return Some((guess + node.beta) / 2);
         }
         self.null_move(node)
+    }
+
+    /// Reverse futility: so far above beta that the few plies left will not bring it down.
+    #[inline(always)]
+    fn is_out_of_reach(&self, value: i32, beta: i32, depth: i32) -> bool {
+        (depth <= REVERSE_FUTILITY_MAX_DEPTH)
+            & (value - self.params.reverse_futility_margin * depth >= beta)
+            & !score::is_loss(beta)
     }
 
     /// Still above beta after a pass. A side with only pawns is too often in zugzwang.

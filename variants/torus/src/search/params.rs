@@ -22,6 +22,8 @@ macro_rules! params {
 
 params! {
     aspiration_window = 14,
+    /// Material this far outside the window is taken to settle the matter, with no full evaluation.
+    lazy_margin = 200,
     reverse_futility_margin = 70,
 
     /// A null move is searched this much less deep, and the next number less again for each ply of depth.

@@ -37,6 +37,7 @@ pub struct Picker {
     context: Context,
     /// Whether captures that lose material come last, rather than never.
     keeps_losing: bool,
+    victims: u64,
     moves: ArrayVec<Move, MAX_MOVES>,
     ranks: ArrayVec<i32, MAX_MOVES>,
     losing: ArrayVec<Move, MAX_MOVES>,
@@ -53,6 +54,7 @@ impl Picker {
             killer,
             context,
             keeps_losing: true,
+            victims: !0,
             moves: ArrayVec::new(),
             ranks: ArrayVec::new(),
             losing: ArrayVec::new(),
@@ -60,9 +62,10 @@ impl Picker {
         }
     }
 
+    /// Leaves out captures of anything else, and those that lose material.
     #[inline(always)]
-    pub fn drop_losing(&mut self) {
-        self.keeps_losing = false;
+    pub fn only_sound_captures_of(&mut self, victims: u64) {
+        (self.keeps_losing, self.victims) = (false, victims);
     }
 
     /// Narrows the quiet moves that have not been given yet.
@@ -153,7 +156,7 @@ impl Picker {
 
     #[inline(always)]
     fn list_noisy(&mut self, position: &Position, history: &History) {
-        position.each_noisy(&mut {
+        position.each_noisy(self.victims, self.keeps_losing, &mut {
             #[inline(always)]
             |mv: Move| {
                 let gain = WORTH[position.code(mv.to()) / 2] + WORTH[mv.promoted()];

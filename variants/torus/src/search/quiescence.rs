@@ -7,6 +7,7 @@ use chuhe::internals::variants::score::{self, DRAW};
 
 use super::picker::{Picker, Quiets};
 use super::searcher::Searcher;
+use crate::board::piece::{BISHOP, KNIGHT, PAWN, QUEEN, ROOK};
 use crate::board::{Position, WORTH};
 
 impl<I: Isa> Searcher<'_, I> {
@@ -36,40 +37,43 @@ impl<I: Isa> Searcher<'_, I> {
         if let Some(score) = self.enter::<PV>(position, ply) {
             return score;
         }
-        let (mut entry, in_check) = (self.probe(position, ply), position.in_check());
+        let ([least, most], in_check) = (self.estimate(position), position.in_check());
+        // The table is asked last, which gives its memory time to arrive.
+        let (mut best, eval) = if in_check {
+            (score::mated_at(ply), None)
+        } else if least >= beta {
+            (least, None)
+        } else if most <= alpha {
+            (most, None)
+        } else {
+            let eval = self.evaluate(position);
+            (eval, Some(eval))
+        };
+        if best >= beta {
+            return best;
+        }
+        let (mut entry, mut best_move) = (self.probe(position, ply), None);
         let depth = if checks > 0 || in_check { 0 } else { -1 };
         if !PV && entry.depth >= depth && entry.settles(beta) {
             return entry.score;
         }
-        let (mut best, mut best_move, mut eval) = (score::mated_at(ply), None, None);
-        if !in_check {
-            best = self.evaluate(position, &entry);
-            eval = Some(best);
-            if best >= beta {
-                if entry.bound.is_none() {
-                    let bound = Some(Bound::Lower);
-                    self.store(position, ply, Entry { score: best, bound, eval, depth, ..entry });
-                }
-                return best;
-            }
-            alpha = alpha.max(best);
-            entry.mv = entry.mv.filter(|&mv| position.is_noisy(mv));
-        }
+        alpha = alpha.max(best);
+        entry.mv = entry.mv.filter(|&mv| in_check || position.is_noisy(mv));
         let mut picker = Picker::new(entry.mv, None, self.context(ply));
         if !in_check {
-            picker.drop_losing();
+            // Futility: some victims are too small to bring the value up to alpha.
+            let (hope, mut victims) = (best + self.params.quiescence_futility_margin, !0);
+            for kind in [PAWN, KNIGHT, BISHOP, ROOK, QUEEN] {
+                let is_futile = hope + WORTH[kind] <= alpha;
+                victims ^= position.of_kind(kind) * u64::from(is_futile);
+                best = if is_futile { hope + WORTH[kind] } else { best };
+            }
+            picker.only_sound_captures_of(victims);
             picker.narrow(position, if checks > 0 { Quiets::Checks } else { Quiets::None });
         }
-        let hope = best + self.params.quiescence_futility_margin;
         while let Some(mv) = picker.next(self.isa, position, self.history) {
-            if !in_check && mv.promoted() == 0 {
-                let gain = WORTH[position.code(mv.to()) / 2];
-                if gain > 0 && hope + gain <= alpha {
-                    best = best.max(hope + gain);
-                    continue;
-                } else if gain == 0 && !position.nets(mv, 0) {
-                    continue;
-                }
+            if checks > 0 && !in_check && !position.is_noisy(mv) && !position.nets(mv, 0) {
+                continue;
             }
             self.prefetch(position, mv);
             if !position.keeps_king_safe(mv) {

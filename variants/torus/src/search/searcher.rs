@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use arrayvec::ArrayVec;
 use chuhe::internals::Isa;
-use chuhe::internals::variants::score::DRAW;
+use chuhe::internals::variants::score::{DRAW, INFINITE};
 use chuhe::internals::variants::{Entry, Goals, MAX_PLY, SharedTable, Timer};
 
 use super::history::{self, Context, History, NO_STEP};
@@ -155,16 +155,23 @@ impl<'a, I: Isa> Searcher<'a, I> {
         self.job.signals.nodes.fetch_add(fresh, Relaxed) + fresh
     }
 
-    /// The static value that an entry holds, or else a fresh one.
+    /// The least and the most that the static value is likely to be.
     #[inline(always)]
-    pub fn evaluate(&mut self, position: &Position, entry: &Entry<Move>) -> i32 {
-        match entry.eval {
-            Some(eval) => eval,
-            None => self.isa.run(
-                #[inline(always)]
-                || self.evaluator.evaluate(position),
-            ),
+    pub fn estimate(&self, position: &Position) -> [i32; 2] {
+        match self.evaluator.estimate(position) {
+            Some(estimate) if !position.in_check() => {
+                [estimate - self.params.lazy_margin, estimate + self.params.lazy_margin]
+            }
+            _ => [-INFINITE, INFINITE],
         }
+    }
+
+    #[inline(always)]
+    pub fn evaluate(&mut self, position: &Position) -> i32 {
+        self.isa.run(
+            #[inline(always)]
+            || self.evaluator.evaluate(position),
+        )
     }
 
     #[inline(always)]

@@ -78,8 +78,8 @@ fn compare_with_plain(topology: Topology, positions: usize) {
     let starts = match topology {
         Torus => [
             "pppppppp/rnbqkbnr/pppppppp/8/8/PPPPPPPP/RNBQKBNR/PPPPPPPP w",
-            "8/pppp1ppp/4k3/8/8/1q2PP1Q/PPP3PP/R3K2R w KQ",
-            "r3k2r/ppp3pp/1Q2pp1q/8/8/4K3/PPPP1PPP/8 b kq",
+            "8/pppp1ppp/3qkp2/3ppp2/8/3QPP2/PPP3PP/R3K2R w KQ",
+            "r3k2r/ppp3pp/3qpp2/8/3PPP2/3QKP2/PPPP1PPP/8 b kq",
         ],
         _ => [PUBLISHED[1].0, PUBLISHED[3].0, "r3k2r/pp4pp/8/8/8/8/PP4PP/R3K2R w KQkq"],
     };

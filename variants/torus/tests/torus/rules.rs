@@ -47,7 +47,7 @@ fn checks_and_pins_come_from_both_ends_of_a_line() {
 
 #[test]
 fn one_block_can_stop_two_checks_where_diagonals_cross_again() {
-    assert_eq!(moves_from(Cylinder, "k7/3b1b2/R7/8/8/8/K7/8 w", "a6"), "a6e6");
+    assert_eq!(moves_from(Cylinder, "8/3b1b1k/R7/8/8/8/K7/8 w", "a6"), "a6e6");
 }
 
 #[test]
@@ -112,7 +112,7 @@ fn the_usual_start_is_refused_on_the_torus_alone() {
 
 #[test]
 fn an_illegal_move_is_explained_and_changes_nothing() {
-    let mut game = game(Torus, "8/P7/1k6/8/r2NK2B/8/8/8 w", "");
+    let mut game = game(Torus, "8/P7/1k6/8/r2NK2N/8/8/8 w", "");
     for (mv, cause) in [
         ("b2b3", "there is no piece on b2"),
         ("b6b5", "it moves a black king on white's turn"),

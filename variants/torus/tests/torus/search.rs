@@ -104,8 +104,9 @@ fn eight_threads_play_a_lawful_game_and_find_a_mate() {
 
 #[test]
 fn a_crowded_board_is_searched_without_harm() {
-    let crowded = game(Torus, "QQQQQQQQ/QQNNNQQQ/QQNkNQQQ/QQNNNQQQ/Q6Q/1Q1K2Q1/Q1Q2Q1Q/8 b", "");
-    assert_eq!(search(&crowded, 3).score, Score::Mate(0));
+    let crowded = game(Torus, "QQQQQQQQ/QQNNNQQQ/QQNkNQQQ/QQNNNQQQ/Q6Q/1Q1K2Q1/Q1Q2Q1Q/8 w", "");
+    assert!(crowded.position().legal_moves().len() > 150);
+    assert_eq!(search(&crowded, 3).score, Score::Mate(1));
     let melee = game(Torus, "qqqqqqqq/qqqkqqqq/qqqqqqqq/8/8/QQQQQQQQ/QQQKQQQQ/QQQQQQQQ w", "");
     let report = Engine::new().unwrap().search(&melee, Limits::new().nodes(20_000)).unwrap();
     assert!(report.best_move().is_some() && report.nodes <= 20_100, "{report:?}");
