@@ -29,3 +29,5 @@ mod session;
 mod status;
 mod table_builder;
 mod tables;
+#[cfg(feature = "torus")]
+mod torus;

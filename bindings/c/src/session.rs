@@ -8,22 +8,24 @@ use crate::engine::chuhe_engine;
 use crate::status::{Failure, Result, chuhe_error, chuhe_status};
 
 /// An engine behind the UCI and UCCI text protocols. A process may hold many.
-pub struct chuhe_session(Session);
+pub struct chuhe_session(pub(crate) Session);
 
-fn open(
-    engine: Engine,
-    on_line: Option<unsafe extern "C" fn(*mut c_void, *const c_char)>,
-    user: *mut c_void,
-) -> Result<chuhe_session> {
+type OnLine = Option<unsafe extern "C" fn(*mut c_void, *const c_char)>;
+
+/// The host's callback, as a closure.
+pub(crate) fn forward(on_line: OnLine, user: *mut c_void) -> Result<impl FnMut(&str) + Send + 'static> {
     let on_line = on_line.ok_or_else(|| Failure::new(chuhe_status::CHUHE_NULL_POINTER, "on_line is null"))?;
     let user = UserData::new(user);
-    let session = Session::with_engine(engine, move |line| {
+    Ok(move |line: &str| {
         if let Ok(line) = CString::new(line) {
             // SAFETY: the host promised this callback, and the line outlives the call.
             unsafe { on_line(user.pointer(), line.as_ptr()) }
         }
-    });
-    Ok(chuhe_session(session?))
+    })
+}
+
+fn open(engine: Engine, on_line: OnLine, user: *mut c_void) -> Result<chuhe_session> {
+    Ok(chuhe_session(Session::with_engine(engine, forward(on_line, user)?)?))
 }
 
 /// Creates a session, which you own. Returns null if `on_line` is null, or if memory or threads have run out.

@@ -13,6 +13,7 @@
     USUAL(books)               \
     USUAL(coach)               \
     BY_NAME(memory)            \
+    BY_NAME(torus)             \
     BY_NAME(rounds)
 
 #define DECLARE(name) void test_##name(void);
