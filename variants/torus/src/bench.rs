@@ -8,7 +8,13 @@ use crate::{Engine, Game, Limits, Position, Topology};
 pub const DEFAULT_DEPTH: u32 = 12;
 
 /// From self-play on the torus.
-const TORUS: [&str; 1] = ["pppppppp/rnbqkbnr/pppppppp/8/8/PPPPPPPP/RNBQKBNR/PPPPPPPP w"];
+const TORUS: [&str; 5] = [
+    "pppppppp/rnbqkb1r/ppp1pp1p/8/2P1p1P1/PP1P3P/RNBQKB1R/PPPPPPPP w",
+    "pp1pppp1/p1p2bn1/1pP1k1pp/p4p2/1b1P3P/1P1KNPP1/R1B2B2/PP1PPPPr w",
+    "2ppp2b/p3k2p/pp2pp1p/6p1/1PPPBPP1/P3P2P/r3KB2/4PPP1 w",
+    "p2pppp1/5r1p/pkp1npp1/1p2p2p/7P/b3N2R/B2PPK2/PPP2PPP w",
+    "8/1p2p3/8/1k6/p7/5K2/2r4B/6P1 w",
+];
 
 /// For the cylinder and the flat board.
 const USUAL: [&str; 5] = [
