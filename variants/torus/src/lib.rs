@@ -47,3 +47,7 @@ pub use game::{Game, Outcome, Reason};
 pub use limits::{Limits, Stop};
 pub use search::Report;
 pub use uci::session;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/torus.md")]
+struct Manual;
