@@ -86,7 +86,6 @@ impl Entrant for Spec {
         let mut engine = Engine::new()?;
         // A table that is cleared for every short game must be small.
         engine.set_option("Hash", "2")?;
-        engine.set_option("Move Overhead", "0")?;
         internals::worker(&mut engine).set_up(self.topology, self.params, &self.weights);
         Ok(Box::new(Local { engine, control: self.control }))
     }

@@ -1,4 +1,4 @@
-//! Zobrist keys. One file further is the same key rotated by a byte, so shifting a position rotates its key.
+//! Zobrist keys.
 
 /// SplitMix64's output for this step.
 const fn random(step: usize) -> u64 {
@@ -12,22 +12,22 @@ const fn random(step: usize) -> u64 {
 pub static PIECES: [[u64; 64]; 16] = {
     let (mut keys, mut entry) = ([[0; 64]; 16], 0);
     while entry < 12 * 64 {
-        keys[entry / 64][entry % 64] = random(entry / 8).rotate_left(entry as u32 % 8 * 8);
+        keys[entry / 64][entry % 64] = random(entry);
         entry += 1;
     }
     keys
 };
 
-pub const BLACK_TO_MOVE: u64 = random(100);
-pub const TOPOLOGIES: [u64; 3] = [random(101), random(102), random(103)];
+pub const BLACK_TO_MOVE: u64 = random(1000);
+pub const TOPOLOGIES: [u64; 3] = [random(1001), random(1002), random(1003)];
 
 /// For a set of at most one square.
 #[inline(always)]
 pub fn en_passant(set: u64) -> u64 {
-    if set == 0 { 0 } else { const { random(104) }.rotate_left(set.trailing_zeros() % 8 * 8) }
+    if set == 0 { 0 } else { const { random(1004) }.rotate_left(set.trailing_zeros()) }
 }
 
 /// For the set of rooks that may castle.
 pub fn castling(rooks: u64) -> u64 {
-    super::Squares(rooks).fold(0, |key, rook| key ^ random(200 + rook.index()))
+    super::Squares(rooks).fold(0, |key, rook| key ^ random(2000 + rook.index()))
 }

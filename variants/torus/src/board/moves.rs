@@ -17,7 +17,6 @@ pub struct Move(NonZeroU16);
 
 /// Set in every move. Below it are three bits of promotion, six of destination and six of origin.
 const MARK: NonZeroU16 = NonZeroU16::new(0x8000).unwrap();
-const FILE_BITS: u16 = 0o0707;
 
 impl Move {
     /// The move between two squares. Whether it is legal is a question for a position.
@@ -60,13 +59,6 @@ impl Move {
     #[inline(always)]
     pub(crate) const fn route(self) -> usize {
         self.0.get() as usize % 4096
-    }
-
-    /// The same move, this many files further round the board. `files` is at most 8.
-    #[inline(always)]
-    pub(crate) fn shifted(self, files: u32) -> Self {
-        let bits = self.0.get();
-        Self(MARK | (bits & !FILE_BITS | ((bits & FILE_BITS) + files as u16 * 0o0101) & FILE_BITS))
     }
 
     fn read(text: &[u8]) -> Option<Self> {

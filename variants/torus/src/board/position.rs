@@ -239,17 +239,6 @@ impl Position {
         self.key ^= keys::PIECES[code][square.index()];
     }
 
-    /// A key that every shift of the files shares, and the shift that this position is from their common form.
-    #[inline(always)]
-    pub(crate) fn shiftless_key(&self) -> (u64, u32) {
-        if self.castling != 0 || !self.topology().wraps_files() {
-            return (self.key, 0);
-        }
-        let files = self.king(0).file().into();
-        let fixed = keys::TOPOLOGIES[self.topology() as usize] ^ [0, keys::BLACK_TO_MOVE][self.us()];
-        ((self.key ^ fixed).rotate_right(8 * files) ^ fixed, files)
-    }
-
     /// All that a key stands for.
     pub(crate) fn identity(&self) -> ([u8; 64], u64, Color, Topology) {
         (self.board, self.castling | self.en_passant, self.side, self.topology())

@@ -54,15 +54,18 @@ params! {
     /// The plies of quiescence that also try quiet checks.
     quiet_check_plies = 0,
     quiescence_futility_margin = 150,
-
-    /// 1 lets positions that differ by a shift of the files share an entry of the hash table.
-    shift_keys = 0,
 }
 
 impl Params {
     pub fn of(topology: Topology) -> Self {
         match topology {
-            Topology::Torus => Self { ..Self::FLAT },
+            Topology::Torus => Self {
+                lazy_margin: 400,
+                null_reduction: 0,
+                null_reduction_per_depth: 512,
+                singular_margin: 8,
+                ..Self::FLAT
+            },
             Topology::Cylinder | Topology::Flat => Self::FLAT,
         }
     }

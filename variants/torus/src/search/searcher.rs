@@ -189,32 +189,18 @@ impl<'a, I: Isa> Searcher<'a, I> {
 
     #[inline(always)]
     pub fn probe(&mut self, position: &Position, ply: usize) -> Entry<Move> {
-        let (key, shift) = self.table_key(position);
-        let found = self.table.probe(key, ply);
+        let found = self.table.probe(position.key, ply);
         if let Some(audit) = &mut self.audit {
-            audit.probed(self.table.tag(key), position, found.is_some());
+            audit.probed(self.table.tag(position.key), position, found.is_some());
         }
-        let mut entry = found.unwrap_or_default();
-        if shift != 0 {
-            entry.mv = entry.mv.map(|mv| mv.shifted(shift));
-        }
-        entry
+        found.unwrap_or_default()
     }
 
     #[inline(always)]
-    pub fn store(&mut self, position: &Position, ply: usize, mut entry: Entry<Move>) {
-        let (key, shift) = self.table_key(position);
-        if shift != 0 {
-            entry.mv = entry.mv.map(|mv| mv.shifted(8 - shift));
-        }
-        self.table.store(key, ply, entry);
+    pub fn store(&mut self, position: &Position, ply: usize, entry: Entry<Move>) {
+        self.table.store(position.key, ply, entry);
         if let Some(audit) = &mut self.audit {
-            audit.stored(self.table.tag(key), position);
+            audit.stored(self.table.tag(position.key), position);
         }
-    }
-
-    #[inline(always)]
-    fn table_key(&self, position: &Position) -> (u64, u32) {
-        if self.params.shift_keys == 0 { (position.key, 0) } else { position.shiftless_key() }
     }
 }

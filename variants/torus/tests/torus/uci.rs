@@ -115,6 +115,6 @@ fn the_program_speaks_uci_and_its_bench_is_pinned() {
     assert!(output.ends_with("Nodes searched: 400\n") && output.matches("error").count() == 1, "{output}");
 
     let bench = String::from_utf8(program().args(["bench", "8"]).output().unwrap().stdout).unwrap();
-    assert_eq!(bench.lines().last().unwrap().split(" nodes ").next(), Some("PINNED"));
+    assert_eq!(bench.lines().last().unwrap().split(" nodes ").next(), Some("79690"));
     assert!(!program().args(["bench", "x"]).output().unwrap().status.success());
 }
