@@ -2056,18 +2056,16 @@ chuhe_status chuhe_tables_verify(const chuhe_tables *tables,
  */
 chuhe_status chuhe_engine_set_tables(chuhe_engine *engine, const chuhe_tables *tables, chuhe_error *error);
 
-#if defined(CHUHE_TORUS)
 /**
  * Creates a session that speaks UCI for western chess on a torus, a cylinder or a flat board. You own
  * `*session`, and use it as one from `chuhe_session_new`. Any thread.
  *
- * Only a library built with the feature `torus` has this. Define `CHUHE_TORUS` to declare it.
+ * Only a library built with the feature `torus` has this.
  */
 chuhe_status chuhe_torus_session_new(void (*on_line)(void *user, const char *line),
                                      void *user,
                                      chuhe_session **session,
                                      chuhe_error *error);
-#endif
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -9,7 +9,7 @@ use crate::status::{chuhe_error, chuhe_status};
 /// Creates a session that speaks UCI for western chess on a torus, a cylinder or a flat board. You own
 /// `*session`, and use it as one from `chuhe_session_new`. Any thread.
 ///
-/// Only a library built with the feature `torus` has this. Define `CHUHE_TORUS` to declare it.
+/// Only a library built with the feature `torus` has this.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn chuhe_torus_session_new(
     on_line: Option<unsafe extern "C" fn(user: *mut c_void, line: *const c_char)>,

@@ -12,8 +12,8 @@
     USUAL(records)             \
     USUAL(books)               \
     USUAL(coach)               \
+    USUAL(torus)               \
     BY_NAME(memory)            \
-    BY_NAME(torus)             \
     BY_NAME(rounds)
 
 #define DECLARE(name) void test_##name(void);

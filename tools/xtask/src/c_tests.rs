@@ -11,7 +11,8 @@ const STRICT: [&str; 5] = ["-Wall", "-Wextra", "-Wpedantic", "-Werror", "-Iinclu
 
 static LIBRARIES: LazyLock<PathBuf> = LazyLock::new(|| {
     let profile = if cfg!(debug_assertions) { "dev" } else { "release" };
-    let build = ["build", "--quiet", "--workspace", "--lib", "--features", "coach", "--profile", profile];
+    let build =
+        ["build", "--quiet", "--workspace", "--lib", "--features", "coach,torus", "--profile", profile];
     shell::run(shell::cargo().args(build)).unwrap();
     shell::built(None, profile)
 });
@@ -43,8 +44,12 @@ fn assert_passes(command: &mut Command) {
 #[test]
 fn the_c_tests_pass_with_each_library() {
     for library in ["libchuhe.a".into(), shared_library()] {
-        let program =
-            program("cc", &["-std=c99", "-D_POSIX_C_SOURCE=200809L", "-DWITH_COACH"], "c", &library);
+        let program = program(
+            "cc",
+            &["-std=c99", "-D_POSIX_C_SOURCE=200809L", "-DWITH_COACH", "-DWITH_TORUS"],
+            "c",
+            &library,
+        );
         assert_passes(&mut Command::new(&program));
         if cfg!(all(target_os = "linux", target_env = "gnu")) {
             assert_passes(Command::new(&program).arg("memory").env("MALLOC_ARENA_MAX", "1"));
