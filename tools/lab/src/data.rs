@@ -18,7 +18,10 @@ const MAX_QUIET_PLIES: u16 = 50;
 const MAX_SCORE: i32 = 3000;
 /// TD(λ): the share of a label that is the next position's. A shallow search so learns from what the game
 /// went on to show, with far less noise than the result alone has.
-const HINDSIGHT: f32 = 0.88;
+const HINDSIGHT: f32 = 0.92;
+/// The most, in points, that one move's change of score adds to a label. A larger one is mostly a blunder of the
+/// shallow search, which says little about the positions before it.
+const MAX_SURPRISE: f32 = 0.08;
 
 /// A position turned so that red is to move, with its labels for that side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -78,22 +81,24 @@ impl Sample {
 /// A game's quiet positions: not in check, with no capture to make, and not yet decided.
 pub fn samples_of(record: &Record) -> Vec<Sample> {
     let mut game = record.game.clone();
-    // The expected points of the side that moves next, working back from the result.
-    let mut outlook = record.winner.map_or(0.5, |winner| f32::from(winner == game.position().side_to_move()));
-    let mut samples = Vec::new();
+    // For the side that moves next, working back from the result: its score in points, and what hindsight adds.
+    let mut next = record.winner.map_or(0.5, |winner| f32::from(winner == game.position().side_to_move()));
+    let (mut hindsight, mut samples) = (0.0, Vec::new());
     while let Some(mv) = game.undo() {
         let (position, score) = (game.position(), record.scores[game.moves().len()]);
         let searched = match score {
             Some(Score::Centipawns(centipawns)) => expected_points(centipawns as f32),
             Some(Score::Mate(moves)) => f32::from(moves > 0),
-            _ => 1.0 - outlook,
+            _ => 1.0 - next,
         };
-        outlook = searched + HINDSIGHT * (1.0 - outlook - searched);
+        hindsight = HINDSIGHT * ((1.0 - next - searched).clamp(-MAX_SURPRISE, MAX_SURPRISE) - hindsight);
+        next = searched;
         if matches!(score, Some(Score::Centipawns(centipawns)) if centipawns.abs() <= MAX_SCORE)
             && !position.in_check()
             && position.piece_at(mv.to()).is_none()
             && quiet_plies(position) <= MAX_QUIET_PLIES
         {
+            let outlook = (searched + hindsight).clamp(0.0, 1.0);
             let centipawns = (outlook / (1.0 - outlook)).ln() * own::CENTIPAWNS_PER_LOGIT as f32;
             samples.push(Sample::new(
                 position,
@@ -158,8 +163,8 @@ mod tests {
         let record =
             Record { game, scores, winner: Some(Color::Red), ending: crate::arena::Ending::Adjudicated };
         let labels: Vec<_> = samples_of(&record).iter().map(|sample| sample.centipawns).collect();
-        // The first label is 0.5 + 0.5 × 0.88⁴ = 0.8 points.
-        assert_eq!(labels, [277, -332, -550]);
+        // The win is a surprise that counts for 0.08, so the first label is 0.5 + 0.08 × 0.92⁴ = 0.557 points.
+        assert_eq!(labels, [46, -50, -59]);
     }
 
     #[test]

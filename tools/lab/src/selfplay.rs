@@ -30,10 +30,10 @@ pub struct Args {
 #[group(id = "selfplay")]
 pub struct Settings {
     /// Positions to keep
-    #[arg(long, default_value_t = 1_000_000)]
+    #[arg(long, default_value_t = 2_000_000)]
     pub positions: usize,
     /// Nodes a move; the iteration that passes them is finished
-    #[arg(long, default_value_t = 800)]
+    #[arg(long, default_value_t = 400)]
     pub nodes: u32,
 }
 

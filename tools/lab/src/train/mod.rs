@@ -46,14 +46,17 @@ pub struct Args {
 #[group(id = "train")]
 pub struct Settings {
     /// Passes over the data
-    #[arg(long, default_value_t = 3.0)]
+    #[arg(long, default_value_t = 1.5)]
     epochs: f32,
     /// The learning rate at the start; it falls in a line to nothing
-    #[arg(long, default_value_t = 0.0015)]
+    #[arg(long, default_value_t = 0.0007)]
     rate: f32,
     /// Weight decay
-    #[arg(long, default_value_t = 0.8)]
+    #[arg(long, default_value_t = 0.1)]
     decay: f32,
+    /// The share of the net that was trained on from which is blended back in at the end
+    #[arg(long, default_value_t = 0.45)]
+    keep: f32,
     /// The share of the target that is the game's result; the rest is the search's score
     #[arg(long, default_value_t = 0.03)]
     result_share: f32,
@@ -87,6 +90,7 @@ pub fn train(
             Model::random(shape.check()?, &mut Rng::with_seed(1))
         }
     };
+    let start = from.map(|_| model.clone());
     let mut run = Run::new(model, samples, settings, threads)?;
     let checkpoint = out.with_added_extension("checkpoint");
     if checkpoint.exists() {
@@ -104,6 +108,9 @@ pub fn train(
             run.state.save(&checkpoint)?;
             saved = Instant::now();
         }
+    }
+    if let Some(start) = &start {
+        run.state.model.blend(start, settings.keep);
     }
     files::write_atomically(out, &run.state.model.to_net())?;
     if checkpoint.exists() {
@@ -135,6 +142,7 @@ impl<'a> Run<'a> {
             [settings.epochs, settings.rate, settings.decay].iter().all(|x| x.is_finite() && *x >= 0.0);
         ensure!(sizes_fit, "the epochs, the rate and the decay must be numbers from 0 up");
         ensure!((0.0..=1.0).contains(&settings.result_share), "the result's share must be from 0 to 1");
+        ensure!((0.0..=1.0).contains(&settings.keep), "the share to keep must be from 0 to 1");
         let mut run_id = DefaultHasher::new();
         let contents = [bytemuck::cast_slice(&samples), bytemuck::cast_slice(&model.values)];
         (contents.map(crc32fast::hash), format!("{settings:?}")).hash(&mut run_id);

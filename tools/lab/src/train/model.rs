@@ -116,6 +116,13 @@ impl Model {
         Self { shape, values }
     }
 
+    /// Moves each weight toward that of a model of the same shape. Their noise differs, so some of it cancels.
+    pub fn blend(&mut self, other: &Self, share: f32) {
+        for (value, other) in self.values.iter_mut().zip(&other.values) {
+            *value += share * (other - *value);
+        }
+    }
+
     pub fn from_net(file: &[u8]) -> Result<Self> {
         let net = Sections::of(file)?;
         let shape = Shape { width: net.header.width as u16, king_buckets: net.header.king_buckets };

@@ -53,6 +53,19 @@ fn training_lowers_the_loss_on_unseen_positions() {
 }
 
 #[test]
+fn a_net_that_is_kept_whole_comes_back_unchanged() {
+    let folder = tempfile::tempdir().unwrap();
+    let (from, out) = (folder.path().join("from"), folder.path().join("out"));
+    let start = Model::random(SHAPE, &mut Rng::with_seed(1)).to_net();
+    std::fs::write(&from, &start).unwrap();
+    for (keep, is_unchanged) in [("1", true), ("0.5", false)] {
+        let settings = Defaults::parse_from(["", "--epochs", "9", "--rate", "0.1", "--keep", keep]).settings;
+        train(samples(200), Some(&from), &out, &settings, 1).unwrap();
+        assert_eq!(std::fs::read(&out).unwrap() == start, is_unchanged, "{keep}");
+    }
+}
+
+#[test]
 fn a_resumed_run_ends_exactly_as_an_unbroken_one() {
     let (settings, folder) =
         (Defaults::parse_from(["", "--epochs", "6"]).settings, tempfile::tempdir().unwrap());
