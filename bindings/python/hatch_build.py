@@ -20,8 +20,10 @@ class NativeLibrary(BuildHookInterface[Any]):
         target = root / os.environ.get("CARGO_TARGET_DIR", "target")
         profile = os.environ.get("CHUHE_PROFILE", "ship")
         features = os.environ.get("CHUHE_FEATURES", "")
+        # A build for testing shares the workspace's, instead of compiling the engine again.
+        packages = ["--workspace", "--lib"] if profile == "dev" else ["--package", "chuhe-uniffi"]
         for command in (
-            ["build", "--package", "chuhe-uniffi", "--profile", profile, "--features", features],
+            ["build", *packages, "--profile", profile, "--features", features],
             ["xtask", "bindings", "python", str(target / "python")],
         ):
             subprocess.run(["cargo", *command], cwd=root, check=True)

@@ -117,10 +117,20 @@ fn the_shared_problems_are_solved() {
     let problems: Vec<_> = cases.lines().filter_map(|line| line.split_once(" | mate ")).collect();
     assert!(problems.len() > 50);
     let coach = coach();
-    // Most fall to checks at once, and the rest would take too long here.
-    let solved = problems.iter().filter(|(fen, moves)| {
+    let mut by_checks = 0;
+    for (fen, moves) in &problems {
         let (moves, game) = (moves.trim().parse().unwrap(), game(fen, ""));
-        !coach.solve(&game, Puzzle::new().within(moves).checks_only(true)).unwrap().mates.is_empty()
-    });
-    assert!(solved.count() >= 60);
+        let checks = coach.solve(&game, Puzzle::new().within(moves).checks_only(true)).unwrap();
+        if !checks.mates.is_empty() {
+            by_checks += 1;
+            continue;
+        }
+        assert!(checks.is_complete, "{fen}");
+        // These need a quiet move, and the longer ones would take too long here.
+        if moves <= 5 {
+            let any = coach.solve(&game, Puzzle::new().within(moves).nodes(3_000_000)).unwrap();
+            assert!(!any.mates.is_empty(), "{fen}");
+        }
+    }
+    assert!(4 * by_checks > 3 * problems.len(), "{by_checks}");
 }
