@@ -9,12 +9,12 @@ pub const KNOTS: [u32; 6] = [2, 8, 14, 22, 32, 42];
 
 /// From `cargo lab chances`.
 const FITTED: [Curve; KNOTS.len()] = [
-    Curve { even_odds: 444.0, spread: 80.0 },
-    Curve { even_odds: 279.0, spread: 75.0 },
-    Curve { even_odds: 226.0, spread: 93.0 },
-    Curve { even_odds: 155.0, spread: 99.0 },
-    Curve { even_odds: 159.0, spread: 141.0 },
-    Curve { even_odds: 124.0, spread: 121.0 },
+    Curve { even_odds: 449.0, spread: 89.0 },
+    Curve { even_odds: 248.0, spread: 63.0 },
+    Curve { even_odds: 215.0, spread: 77.0 },
+    Curve { even_odds: 163.0, spread: 97.0 },
+    Curve { even_odds: 138.0, spread: 109.0 },
+    Curve { even_odds: 130.0, spread: 120.0 },
 ];
 
 /// The chances of each result for the side to move, in thousandths. They add up to 1,000.
