@@ -44,8 +44,8 @@ const GRADES: [Grade; MAX_LEVEL as usize] = [
     grade(1, 300, 1000), grade(1, 290, 850), grade(1, 279, 700), grade(1, 268, 555), grade(1, 256, 440),
     grade(1, 243, 325), grade(1, 226, 240), grade(1, 208, 155), grade(1, 189, 105), grade(1, 170, 75),
     grade(30, 150, 45), grade(49, 132, 25), grade(79, 115, 5), grade(120, 98, 0), grade(190, 82, 0),
-    grade(300, 68, 0), grade(470, 54, 0), grade(670, 47, 0), grade(950, 40, 0), grade(1300, 34, 0),
-    grade(1900, 30, 0), grade(2700, 26, 0), grade(3600, 23, 0), grade(4900, 20, 0), grade(6800, 18, 0),
+    grade(315, 67, 0), grade(450, 55, 0), grade(670, 47, 0), grade(1000, 39, 0), grade(1450, 33, 0),
+    grade(2070, 29, 0), grade(2780, 26, 0), grade(3800, 23, 0), grade(4900, 20, 0), grade(6800, 18, 0),
     grade(9600, 15, 0), grade(14_000, 13, 0), grade(20_000, 11, 0), grade(29_000, 9, 0), grade(42_000, 8, 0),
 ];
 
