@@ -119,7 +119,7 @@ fn a_round_robin_ranks_its_players_and_writes_games_that_read_back() {
 
 #[test]
 fn the_tuner_and_the_fit_of_chances_print_source_lines() {
-    let tuned = lab(Path::new("."), "tune reduce_base --games 20 --tc 100n --rate 0.5 --threads 1").unwrap();
+    let tuned = lab(Path::new("."), "tune reduce_base --games 20 --tc 700n --rate 0.5 --threads 1").unwrap();
     let [name, "=", value, "//", "was", first] = tuned.split_whitespace().collect::<Vec<_>>()[..] else {
         panic!("{tuned}")
     };
