@@ -20,9 +20,11 @@ pub struct Lines {
 
 /// Everything about a square that does not depend on the other pieces.
 #[derive(Clone, Copy)]
+#[repr(C, align(64))]
 pub struct Geometry {
     pub rank: Bitboard,
     pub file: Bitboard,
+    ways: Ways,
     pub straight_neighbours: Bitboard,
     /// Where the legs of horses that attack the square stand.
     pub diagonal_neighbours: Bitboard,
@@ -35,6 +37,16 @@ pub struct Geometry {
     pub pawn_origins: [Bitboard; 2],
 }
 
+/// How to look up a square's lines.
+#[derive(Clone, Copy)]
+struct Ways {
+    /// Where the inner squares of its rank start, within their half of a bitboard, and those of its file.
+    rank_shift: u8,
+    file_shift: u8,
+    across: &'static [Lines; 128],
+    along: &'static [Lines; 256],
+}
+
 #[inline(always)]
 pub fn geometry(square: Square) -> &'static Geometry {
     &GEOMETRY[square.index()]
@@ -42,18 +54,27 @@ pub fn geometry(square: Square) -> &'static Geometry {
 
 #[inline(always)]
 pub fn lines(square: Square, occupied: Bitboard) -> Lines {
-    let (file, rank) = (square.file() as usize, square.rank() as usize);
-    // The ends of a line hide nothing, so only its inner squares count. Those of a file span exactly
-    // 64 bits, and one multiplication gathers them.
-    let on_rank = (occupied.0 >> (9 * rank + 1)) as usize & 0x7f;
-    let spread = (occupied.0 >> (9 + file)) as u64 & 0x8040_2010_0804_0201;
-    let on_file = (spread.wrapping_mul(0x0101_0101_0101_0101) >> 56) as usize;
-    let (across, along) = (&RANK_LINES[file][on_rank], &FILE_LINES[rank][on_file]);
+    let (across, along) = unmasked_lines(square, occupied);
     let Geometry { rank, file, .. } = *geometry(square);
     Lines {
         chariot: (across.chariot & rank) | (along.chariot & file),
         cannon: (across.cannon & rank) | (along.cannon & file),
     }
+}
+
+/// The lines along the square's rank, repeated on every rank, and the same for its file.
+#[inline(always)]
+pub fn unmasked_lines(square: Square, occupied: Bitboard) -> (&'static Lines, &'static Lines) {
+    let ways = &geometry(square).ways;
+    let (low, high) = (occupied.0 as u64, (occupied.0 >> 64) as u64);
+    // The ends of a line hide nothing, so only its inner squares count. Those of a file span exactly
+    // 64 bits, and one multiplication gathers them.
+    let half = std::hint::select_unpredictable(square.index() < 63, low, high);
+    let on_rank = half.wrapping_shr(ways.rank_shift.into()) as usize & 0x7f;
+    let shift = u32::from(ways.file_shift);
+    let spread = (low.wrapping_shr(shift) | high.wrapping_shl(shift.wrapping_neg())) & 0x8040_2010_0804_0201;
+    let on_file = (spread.wrapping_mul(0x0101_0101_0101_0101) >> 56) as usize;
+    (&ways.across[on_rank], &ways.along[on_file])
 }
 
 #[inline(always)]
@@ -223,6 +244,12 @@ const fn measure(square: Square) -> Geometry {
     Geometry {
         rank,
         file,
+        ways: Ways {
+            rank_shift: (9 * square.rank() + 1) % 64,
+            file_shift: 9 + square.file(),
+            across: &RANK_LINES[square.file() as usize],
+            along: &FILE_LINES[square.rank() as usize],
+        },
         straight_neighbours: Bitboard(straight),
         diagonal_neighbours: Bitboard(diagonal),
         check_zone: Bitboard(rank.0 | file.0 | diagonal | leaps(Leap::Horse, square, 0)),

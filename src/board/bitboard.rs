@@ -1,6 +1,6 @@
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
 
-use super::{Square, const_array};
+use super::{Color, Square, const_array};
 
 /// A set of squares, one bit each. It iterates from `a0` upwards.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,6 +38,18 @@ impl Bitboard {
     #[inline(always)]
     pub fn has(self, square: Square) -> bool {
         (self & Self::of(square)).is_some()
+    }
+
+    /// The squares of a set that lies in `color`'s half of the board, which fits one register.
+    #[inline(always)]
+    pub fn within_half(self, color: Color) -> impl Iterator<Item = Square> {
+        let first = 45 * color as usize;
+        let mut rest = (self.0 >> first) as u64;
+        std::iter::from_fn(move || {
+            let square = (rest != 0).then(|| Square::at(first + rest.trailing_zeros() as usize));
+            rest &= rest.wrapping_sub(1);
+            square
+        })
     }
 
     #[inline(always)]

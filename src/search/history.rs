@@ -26,6 +26,8 @@ pub struct Histories {
     continuation: [[i16; slots::COUNT]; slots::COUNT + 1],
     /// How far searches have ended from the static value, by the key of a part of the position and the side.
     correction: [[[i16; 2]; CORRECTION_SIZE]; KEY_PARTS.len()],
+    /// The same by the slot of the last move.
+    move_correction: [i16; slots::COUNT + 1],
 }
 
 #[inline(always)]
@@ -97,18 +99,21 @@ impl Histories {
 
     /// The centipawns to add to a position's static value.
     #[inline(always)]
-    pub fn correction(&self, params: &Params, position: &Position) -> i32 {
+    pub fn correction(&self, params: &Params, position: &Position, last_slot: usize) -> i32 {
         let mut sum = 0;
         for (table, part) in self.correction.iter().zip(KEY_PARTS) {
             let by_side = &table[usize::from(position.part_key(part)) % CORRECTION_SIZE];
             sum += i32::from(by_side[position.side_to_move() as usize]);
         }
-        sum * params.correction_1024ths / 1024
+        (sum * params.correction_1024ths
+            + i32::from(self.move_correction[last_slot]) * params.move_correction_1024ths)
+            / 1024
     }
 
     #[inline(always)]
-    pub fn learn_error(&mut self, position: &Position, error: i32, depth: i32) {
+    pub fn learn_error(&mut self, position: &Position, last_slot: usize, error: i32, depth: i32) {
         let bonus = (error * depth * 2).clamp(-CORRECTION_LIMIT / 4, CORRECTION_LIMIT / 4);
+        nudge(&mut self.move_correction[last_slot], bonus, CORRECTION_LIMIT);
         for (table, part) in self.correction.iter_mut().zip(KEY_PARTS) {
             let by_side = &mut table[usize::from(position.part_key(part)) % CORRECTION_SIZE];
             nudge(&mut by_side[position.side_to_move() as usize], bonus, CORRECTION_LIMIT);

@@ -15,7 +15,13 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         self.histories.reward(params, position, best, context, bonus);
         for &mv in failures {
             if is_quiet || position.is_capture(mv) {
-                self.histories.reward(params, position, mv, context, -bonus);
+                self.histories.reward(
+                    params,
+                    position,
+                    mv,
+                    context,
+                    -bonus * params.history_malus_16ths / 16,
+                );
             }
         }
         if is_quiet && params.killers > 0 {
@@ -37,6 +43,14 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
                 bonus,
             );
         }
+    }
+
+    /// A reduced quiet move looked good, and a search of `depth` has now said whether it is.
+    #[inline(always)]
+    pub fn learn_from_research(&mut self, node: &Node<'_>, mv: Move, depth: i32, is_good: bool) {
+        let (bonus, context) =
+            (self.bonus(depth) * self.params.research_bonus_16ths / 16, self.context(node.query.ply));
+        self.histories.reward(&self.params, node.position, mv, context, if is_good { bonus } else { -bonus });
     }
 
     /// Credits the quiet move that led here with its change to the static value.

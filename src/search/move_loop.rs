@@ -106,8 +106,10 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
     #[inline(always)]
     fn is_hopeless(&self, node: &Node<'_>, candidate: Candidate, alpha: i32, picker: &mut Picker) -> bool {
         let (depth, params) = (node.query.depth, &self.params);
-        let patience = (params.late_move_base + depth * depth) >> u32::from(!node.improving);
-        if depth <= params.late_move_max_depth && candidate.number >= patience {
+        let patience = params.late_move_base
+            + params.late_move_was_pv * i32::from(node.was_pv)
+            + params.late_move_square_16ths * depth * depth / 16;
+        if depth <= params.late_move_max_depth && candidate.number >= patience >> u32::from(!node.improving) {
             picker.skip_quiets();
         }
         let affordable_loss = if candidate.gives_check {
@@ -179,6 +181,9 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             if score > alpha && reduced < full {
                 full += i32::from(score > alpha + self.params.research_deeper_margin + 2 * full);
                 score = -self.search::<false>(&child, probe(full, !cut));
+                if !candidate.is_capture {
+                    self.learn_from_research(node, candidate.mv, full, score > alpha);
+                }
             }
         } else if !PV || candidate.number > 1 {
             score = -self.search::<false>(&child, probe(full, !cut));

@@ -93,7 +93,11 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             node.query.depth -= 1;
         }
 
-        let (score, best_move) = self.search_moves::<PV>(&node);
+        let (mut score, best_move) = self.search_moves::<PV>(&node);
+        // The shallower the search, the less of its lead over beta is claimed.
+        if score > query.beta && !score::is_decisive(score) && !score::is_decisive(query.beta) {
+            score = (score * query.depth + query.beta) / (query.depth + 1);
+        }
         if !self.stopped && query.excluded.is_none() {
             self.record::<PV>(&node, score, best_move);
         }
@@ -138,7 +142,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
                     raw
                 }
             };
-            let eval = self.corrected(position, raw);
+            let eval = self.corrected(position, raw, ply);
             let earlier = self.frame_before(ply, 2).eval.or(self.frame_before(ply, 4).eval);
             (node.raw_eval, node.eval) = (Some(raw), Some(eval));
             node.improving = earlier.is_some_and(|earlier| eval > earlier);
@@ -172,7 +176,12 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             && !score::is_decisive(score)
             && bound.settles(score, eval)
         {
-            self.histories.learn_error(position, score - eval, query.depth);
+            self.histories.learn_error(
+                position,
+                self.frame_before(query.ply, 1).slot,
+                score - eval,
+                query.depth,
+            );
         }
     }
 }

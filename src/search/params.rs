@@ -51,13 +51,14 @@ impl Params {
 
 params! {
     aspiration_min_depth = 4,
-    aspiration_window = 11,
+    aspiration_window = 16,
 
     shallow_start_min_depth = 4,
 
     reverse_futility_max_depth = 9,
-    reverse_futility_margin = 50,
-    reverse_futility_improving = 42,
+    reverse_futility_margin = 38,
+    reverse_futility_improving = 32,
+    reverse_futility_doubt_16ths = 10,
 
     razor_max_depth = 4,
     razor_margin = 220,
@@ -74,10 +75,12 @@ params! {
 
     late_move_max_depth = 12,
     late_move_base = 8,
+    late_move_was_pv = 12,
+    late_move_square_16ths = 24,
 
     futility_max_depth = 8,
-    futility_base = 100,
-    futility_margin = 80,
+    futility_base = 60,
+    futility_margin = 62,
 
     exchange_max_depth = 10,
     exchange_quiet_margin = 20,
@@ -90,7 +93,7 @@ params! {
 
     reduce_min_depth = 2,
     reduce_base = 600,
-    reduce_log_product = 440,
+    reduce_log_product = 370,
     reduce_cut_node = 1600,
     reduce_not_improving = 700,
     reduce_was_pv = 1000,
@@ -99,7 +102,8 @@ params! {
     reduce_history_1024ths = 110,
     research_deeper_margin = 45,
 
-    quiescence_futility_margin = 130,
+    quiescence_max_captures = 2,
+    quiescence_futility_margin = 165,
     quiescence_exchange_margin = 90,
 
     killers = 1,
@@ -108,6 +112,8 @@ params! {
     history_bonus_per_depth = 450,
     history_bonus_offset = 120,
     history_bonus_max = 2800,
+    history_malus_16ths = 9,
+    research_bonus_16ths = 12,
     fail_low_bonus_16ths = 8,
     swing_bonus_per_centipawn = 12,
     swing_bonus_max = 1200,
@@ -115,6 +121,7 @@ params! {
     capture_history_16ths = 16,
     continuation_history_16ths = 16,
     correction_1024ths = 8,
+    move_correction_1024ths = 6,
 
     fade_from_ply = 20,
     fade_1024ths_per_ply = 4,

@@ -35,7 +35,9 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
     #[inline(always)]
     fn reverse_futility(&self, node: &Node<'_>, guess: i32) -> Option<i32> {
         let (Query { beta, depth, .. }, params) = (node.query, &self.params);
-        let margin = params.reverse_futility_margin * depth
+        // A static value that needed much correcting is less to be trusted.
+        let doubt = (node.eval? - node.raw_eval?).abs() * params.reverse_futility_doubt_16ths / 16;
+        let margin = doubt + params.reverse_futility_margin * depth
             - params.reverse_futility_improving * i32::from(node.improving);
         (depth <= params.reverse_futility_max_depth && !node.was_pv && guess - margin >= beta)
             .then_some((guess + beta) / 2)

@@ -41,7 +41,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
                 Some(raw) => raw,
                 None => self.raw_eval(position),
             };
-            let eval = self.corrected(position, raw);
+            let eval = self.corrected(position, raw, ply);
             found.eval = Some(raw);
             hope = Some(eval + self.params.quiescence_futility_margin);
             best = if entry.settles(eval) && !score::is_decisive(entry.score) { entry.score } else { eval };
@@ -59,6 +59,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         if !position.in_check() {
             picker.only_captures(position);
         }
+        let mut tried = 0;
         while let Some(mv) = picker.next(self.isa, position, self.histories, &self.params) {
             if !position.allows(mv) {
                 continue;
@@ -67,7 +68,9 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             let gives_check = position.gives_check(mv);
             if !score::is_loss(best) {
                 let Some(victim) = position.piece_at(mv.to()) else { continue };
-
+                if tried >= self.params.quiescence_max_captures && !gives_check {
+                    continue;
+                }
                 if let Some(hope) = hope.map(|hope| hope + victim.kind().value())
                     && hope <= alpha
                     && !gives_check
@@ -79,6 +82,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
                     continue;
                 }
             }
+            tried += 1;
             let mut child = position.clone();
             self.descend(position, &mut child, mv, gives_check, ply);
             let score = -self.quiesce::<PV>(&child, -beta, -alpha, ply + 1);

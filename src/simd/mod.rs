@@ -3,6 +3,7 @@
 //! A back end is a token type that exists only once detection has passed, so its methods are safe to call.
 //! Every back end gives the same integers.
 
+mod bits;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod scalar;
@@ -16,6 +17,7 @@ mod sse41;
 
 use bytemuck::{Pod, Zeroable};
 
+pub use bits::Bits;
 pub use scalar::Scalar;
 
 /// An instruction set that code can be compiled for.

@@ -37,6 +37,27 @@ fn the_built_in_net_is_small_and_reads_alike_from_bytes_and_from_a_zip() {
     assert!(built_in == plain && built_in == unzipped);
 }
 
+/// The built-in net without its cues and its gate: left out in version 1, and as zeros in version 2.
+fn plain_net(version: u8) -> Vec<u8> {
+    let (width, inputs, cues) = (256, 3 * 692, 5809);
+    let cues_at = 64 + 2 * width * (1 + inputs + 16);
+    let (psqt_at, gate_biases_at) = (cues_at + 2 * (64 * cues + 16 * width), OWN.len() - 32);
+    let zeros = |count| vec![0; if version == 1 { 0 } else { count }];
+    let mut file =
+        [&OWN[..cues_at], &zeros(psqt_at - cues_at), &OWN[psqt_at..gate_biases_at], &zeros(32)].concat();
+    file[8] = version;
+    let checksum = crc32fast::hash(&file[16..]);
+    file[12..16].copy_from_slice(&checksum.to_le_bytes());
+    file
+}
+
+#[test]
+fn a_net_of_version_1_plays_as_one_whose_cues_and_gate_are_zero() {
+    let [old, new, whole] = [&plain_net(1), &plain_net(2), OWN]
+        .map(|net| engine_with(net).search(&Game::default(), Limits::new().depth(6)).unwrap().lines);
+    assert!(old == new && old != whole);
+}
+
 #[test]
 fn engines_with_different_nets_search_side_by_side_as_they_do_alone() {
     let foreign = random_pikafish_net(1);
@@ -100,7 +121,7 @@ fn other_formats_are_named() {
     assert_refused(&[0x20, 0x2f, 0xf3, 0x7a, 1, 2, 3, 4], "not supported");
     assert_refused(b"<html>Not found</html>", "not a net");
     assert_refused(&zipped(&[]), "empty");
-    assert_refused(&[&OWN[..8], &[2], &OWN[9..]].concat(), "format version 2");
+    assert_refused(&[&OWN[..8], &[3], &OWN[9..]].concat(), "format version 3");
     assert_refused(&zipped(&[("bomb", &vec![0; 33 << 20])]), "limit of 32 MiB");
 }
 

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::net::Head;
-use super::{FirstLayer, Net, Output, Psqt, zeroed_vec};
+use super::{FirstLayer, Net, Output, Psqt, cues, zeroed_vec};
 use crate::board::{Bitboard, Color, Move, Piece, PieceKind, Position, Square};
 use crate::error::Result;
 use crate::eval::{Evaluator, MAX_PLY};
@@ -112,19 +112,20 @@ impl WithSimd for Forward<'_> {
             || {
                 let (weights, state, position) =
                     (self.nnue.net.weights(), &mut self.nnue.state, self.position);
+                let mut cues = [cues::List::EMPTY; 2];
+                if let Head::Own(head) = &weights.head {
+                    head.list_cues(position, &mut cues);
+                }
                 for color in Color::BOTH {
                     state.catch_up(simd, &weights.first, position, color);
                 }
                 let (us, top, size) = (position.side_to_move(), state.top, weights.first.biases.len());
                 let (ours, theirs) = (&state.sums[us as usize], &state.sums[!us as usize]);
                 let views = [&ours.blocks[top * size..][..size], &theirs.blocks[top * size..][..size]];
-                let (bucket, positional) = match &weights.head {
-                    Head::Own(head) => head.forward(simd, position, views),
-                    Head::Pikafish(head) => head.forward(simd, position, views),
-                };
-                Output {
-                    psqt: ours.psqt[top][bucket].wrapping_sub(theirs.psqt[top][bucket]) / 32,
-                    positional,
+                let psqt = [&ours.psqt[top], &theirs.psqt[top]];
+                match &weights.head {
+                    Head::Own(head) => head.forward(simd, position, views, psqt, &cues),
+                    Head::Pikafish(head) => head.forward(simd, position, views, psqt),
                 }
             },
         )

@@ -4,11 +4,14 @@
 //! their head and their file.
 
 mod accumulator;
+pub mod cues;
+mod head;
 mod inputs;
 mod net;
 pub mod own;
 mod pikafish;
 mod pool;
+mod reach;
 
 pub use accumulator::Nnue;
 pub use inputs::Inputs;
@@ -38,6 +41,12 @@ pub struct FirstLayer {
 /// For arrays so large that an allocation may well fail.
 fn zeroed_vec<T: bytemuck::Zeroable>(count: usize) -> Result<Vec<T>> {
     bytemuck::try_zeroed_vec(count).map_err(|()| Error::no_memory("the net"))
+}
+
+/// The mover's piece-square sum less the other's, in the net's own units.
+#[inline(always)]
+fn psqt_lead([ours, theirs]: [&Psqt; 2], bucket: usize) -> i32 {
+    ours[bucket].wrapping_sub(theirs[bucket]) / 32
 }
 
 /// A net's answer for the side to move, in the net's own units.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use bytemuck::cast_slice;
 
-use super::{FirstLayer, own, pikafish};
+use super::{FirstLayer, head, own, pikafish};
 use crate::error::{Error, ErrorKind, Result, quoted, refuse};
 
 #[cfg(target_endian = "big")]
@@ -36,7 +36,7 @@ pub(super) struct Weights {
 }
 
 pub(super) enum Head {
-    Own(own::Head),
+    Own(head::Head),
     Pikafish(pikafish::Head),
 }
 
@@ -45,18 +45,13 @@ impl Weights {
         self.first.inputs == other.first.inputs && self.arrays() == other.arrays()
     }
 
-    fn arrays(&self) -> [&[u8]; 5] {
-        let ([head_weights, head_biases], first) = match &self.head {
+    fn arrays(&self) -> Vec<&[u8]> {
+        let (mut arrays, first) = match &self.head {
             Head::Own(head) => (head.arrays(), &self.first),
             Head::Pikafish(head) => (head.arrays(), &self.first),
         };
-        [
-            head_biases,
-            head_weights,
-            cast_slice(&first.biases),
-            cast_slice(&first.psqt),
-            cast_slice(&first.weights),
-        ]
+        arrays.extend([cast_slice(&first.biases), cast_slice(&first.psqt), cast_slice(&first.weights)]);
+        arrays
     }
 }
 

@@ -2,21 +2,25 @@
 
 use std::borrow::Cow;
 
-use bytemuck::{Pod, Zeroable, cast_slice};
+use bytemuck::{Pod, Zeroable};
 
+use super::head::Head;
 pub use super::inputs::KingBuckets;
 use super::net::{self, Weights};
-use super::{FirstLayer, Inputs, OUTPUT_BUCKETS, Psqt, zeroed_vec};
+use super::{FirstLayer, Inputs, OUTPUT_BUCKETS, Psqt, cues, zeroed_vec};
 use crate::board::{PieceKind, Position, slots};
 use crate::error::{Result, refuse};
-use crate::simd::{Block, Simd};
+use crate::simd::Block;
 
 pub const MAGIC: &[u8; 8] = b"CHUHENET";
-pub const VERSION: u32 = 1;
+/// Version 1 has no cues and no gate.
+pub const VERSION: u32 = 2;
 /// The checksum covers the file from here on.
 pub const CHECKED_FROM: usize = 16;
 pub const WIDTH_STEP: usize = 128;
 pub const MAX_WIDTH: usize = 2048;
+/// The units at the start of each view that cues add to.
+pub const CUE_UNITS: usize = Block::LANES;
 
 /// What 1.0 is in the accumulator, where activations are clipped to it.
 pub const ACTIVATION_ONE: i32 = 255;
@@ -45,44 +49,10 @@ pub fn input_count(buckets: KingBuckets) -> usize {
     (usize::from(buckets.into_iter().fold(0, u8::max)) + 1) * slots::COUNT
 }
 
-/// The output bucket for the two sides' `Position::force` added together.
 #[inline(always)]
-pub fn output_bucket(force: u32) -> usize {
+pub fn output_bucket(position: &Position) -> usize {
+    let force = position.majors().len() + position.of_kind(PieceKind::Chariot).len();
     (force as usize / 2).min(OUTPUT_BUCKETS - 1)
-}
-
-/// One squared, clipped unit for each sum, straight into the output.
-pub struct Head {
-    /// By bucket, then the mover's view and the other's.
-    weights: Cow<'static, [Block]>,
-    biases: Cow<'static, [i32]>,
-}
-
-impl Head {
-    pub(super) fn arrays(&self) -> [&[u8]; 2] {
-        [cast_slice(&self.weights), cast_slice(&self.biases)]
-    }
-
-    /// The output bucket and the positional value.
-    #[inline(always)]
-    pub fn forward<S: Simd>(&self, simd: S, position: &Position, views: [&[Block]; 2]) -> (usize, i32) {
-        let chariots = position.of_kind(PieceKind::Chariot);
-        let (bucket, size) = (output_bucket(position.majors().len() + chariots.len()), views[0].len());
-        let mut totals = [simd.splat32(0); 4];
-        for (side, view) in views.into_iter().enumerate() {
-            let weights = cast_slice(&self.weights[(2 * bucket + side) * size..][..size]).as_chunks::<4>().0;
-            for (sums, weights) in cast_slice(view).as_chunks::<4>().0.iter().zip(weights) {
-                for lane in 0..4 {
-                    let active = simd.clamp16(sums[lane], ACTIVATION_ONE as i16);
-                    totals[lane] = simd.dot16(totals[lane], simd.mul16(active, weights[lane]), active);
-                }
-            }
-        }
-        let total = cast_slice::<_, i32>(&totals).iter().fold(0_i32, |total, &lane| total.wrapping_add(lane));
-        let logit = i64::from(total / ACTIVATION_ONE) + i64::from(self.biases[bucket]);
-        let units = logit * i64::from(CENTIPAWNS_PER_LOGIT * UNITS_PER_CENTIPAWN);
-        (bucket, (units / i64::from(ACTIVATION_ONE * HEAD_ONE)) as i32)
-    }
 }
 
 /// A checked file, cut into its arrays.
@@ -91,8 +61,12 @@ pub struct Sections<'a> {
     pub biases: &'a [u8],
     pub weights: &'a [u8],
     pub head_weights: &'a [u8],
+    /// Empty in version 1, as are the gate's arrays.
+    pub cue_weights: &'a [u8],
+    pub gate_weights: &'a [u8],
     pub psqt: &'a [u8],
     pub head_biases: &'a [u8],
+    pub gate_biases: &'a [u8],
 }
 
 impl<'a> Sections<'a> {
@@ -105,10 +79,10 @@ impl<'a> Sections<'a> {
         if header.magic != *MAGIC {
             refuse!(InvalidNet, "the net is not in Chuhe's format");
         }
-        if header.version != VERSION {
+        if !(1..=VERSION).contains(&header.version) {
             refuse!(
                 InvalidNet,
-                "the net has format version {}, and this Chuhe reads {VERSION}",
+                "the net has format version {}, and this Chuhe reads up to {VERSION}",
                 header.version
             );
         }
@@ -117,12 +91,16 @@ impl<'a> Sections<'a> {
             refuse!(InvalidNet, "the net is damaged: its header gives an impossible shape");
         }
         let inputs = input_count(header.king_buckets);
+        let since_2 = usize::from(header.version >= 2);
         let sizes = [
             2 * width,
             2 * width * inputs,
             4 * width * OUTPUT_BUCKETS,
+            since_2 * 4 * CUE_UNITS * cues::COUNT,
+            since_2 * 4 * width * OUTPUT_BUCKETS,
             size_of::<Psqt>() * inputs,
             size_of::<Psqt>(),
+            since_2 * size_of::<Psqt>(),
         ];
         let expected = size_of::<Header>() + sizes.iter().sum::<usize>();
         if file.len() != expected {
@@ -132,9 +110,19 @@ impl<'a> Sections<'a> {
         if crc32fast::hash(&file[CHECKED_FROM..]) != header.checksum {
             refuse!(InvalidNet, "the net is damaged: its checksum is wrong");
         }
-        let [biases, weights, head_weights, psqt, head_biases] =
+        let [biases, weights, head_weights, cue_weights, gate_weights, psqt, head_biases, gate_biases] =
             sizes.map(|size| rest.split_off(..size).unwrap_or_default());
-        Ok(Self { header, biases, weights, head_weights, psqt, head_biases })
+        Ok(Self {
+            header,
+            biases,
+            weights,
+            head_weights,
+            cue_weights,
+            gate_weights,
+            psqt,
+            head_biases,
+            gate_biases,
+        })
     }
 
     fn assemble<K: Keep<'a>>(&self) -> Result<Weights> {
@@ -144,7 +132,13 @@ impl<'a> Sections<'a> {
             weights: K::keep(self.weights)?,
             psqt: K::keep(self.psqt)?,
         };
-        let head = Head { weights: K::keep(self.head_weights)?, biases: K::keep(self.head_biases)? };
+        let head = Head {
+            weights: K::keep(self.head_weights)?,
+            biases: K::keep(self.head_biases)?,
+            cue_weights: K::keep(self.cue_weights)?,
+            gate_weights: K::keep_or_zeros(self.gate_weights, self.head_weights.len())?,
+            gate_biases: K::keep_or_zeros(self.gate_biases, self.head_biases.len())?,
+        };
         Ok(Weights { first, head: net::Head::Own(head), units_per_centipawn: UNITS_PER_CENTIPAWN })
     }
 }
@@ -152,6 +146,10 @@ impl<'a> Sections<'a> {
 /// How a file's bytes become arrays that outlive the call.
 trait Keep<'a> {
     fn keep<T: Pod>(bytes: &'a [u8]) -> Result<Cow<'static, [T]>>;
+
+    fn keep_or_zeros<T: Pod>(bytes: &'a [u8], size: usize) -> Result<Cow<'static, [T]>> {
+        if bytes.is_empty() { zeroed_vec(size / size_of::<T>()).map(Cow::Owned) } else { Self::keep(bytes) }
+    }
 }
 
 struct Copied;

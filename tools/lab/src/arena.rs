@@ -24,6 +24,8 @@ const DRAW_QUIET_PLIES: u16 = 30;
 pub enum Ending {
     Rule(String),
     Adjudicated,
+    /// Stopped with no result, to save time in self-play.
+    CutShort,
     LostOnTime,
     /// An illegal move, a crash, or no answer.
     Fault(String),
@@ -34,6 +36,7 @@ impl fmt::Display for Ending {
         match self {
             Self::Rule(reason) => reason.fmt(f),
             Self::Adjudicated => f.write_str("adjudicated"),
+            Self::CutShort => f.write_str("cut short"),
             Self::LostOnTime => f.write_str("lost on time"),
             Self::Fault(cause) => write!(f, "FAULT ({cause})"),
         }

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use bytemuck::{Pod, Zeroable};
-use chuhe::internals::{own, quiet_plies, setup};
+use chuhe::internals::{own, quiet_plies, setup, unchecked_position};
 use chuhe::{Color, Position, Score};
 
-use crate::arena::Record;
+use crate::arena::{Ending, Record};
 use crate::chunk::Format;
 use crate::files;
 
@@ -16,6 +16,7 @@ const MAX_SHARD_BYTES: u64 = 8 << 30;
 /// Past this, the score says more about the move limit than about the pieces.
 const MAX_QUIET_PLIES: u16 = 50;
 const MAX_SCORE: i32 = 3000;
+const NO_RESULT: u16 = 3;
 /// TD(λ): the share of a label that is the next position's. A shallow search so learns from what the game
 /// went on to show, with far less noise than the result alone has.
 const HINDSIGHT: f32 = 0.92;
@@ -33,7 +34,7 @@ pub struct Sample {
     pieces: [u8; 16],
     /// The search's score, blended with those that followed.
     pub centipawns: i16,
-    /// 0 lost, 1 drawn, 2 won.
+    /// 0 lost, 1 drawn, 2 won, or `NO_RESULT`.
     pub half_points: u16,
 }
 
@@ -62,7 +63,7 @@ impl Sample {
 
     /// Each piece's code and square.
     #[inline(always)]
-    pub fn pieces(&self) -> impl Iterator<Item = (usize, usize)> {
+    fn pieces(&self) -> impl Iterator<Item = (usize, usize)> {
         let (mut occupied, mut codes) = (self.occupied(), u128::from_le_bytes(self.pieces));
         std::iter::from_fn(move || {
             let next = (occupied != 0).then(|| (codes as usize & 15, occupied.trailing_zeros() as usize));
@@ -71,10 +72,38 @@ impl Sample {
         })
     }
 
+    /// The position, turned back so that `mover` is to move.
+    #[inline(always)]
+    pub fn position(&self, mover: Color, mirror: bool) -> Position {
+        let pieces = self.pieces().map(|(code, square)| {
+            let square = if mirror == (mover == Color::Red) { square + 8 - 2 * (square % 9) } else { square };
+            if mover == Color::Red { (code, square) } else { (code ^ 1, 89 - square) }
+        });
+        unchecked_position(mover, pieces)
+    }
+
+    /// A guess at whether the same side moves in a sample from a ply or two away. A wrong one only costs time.
+    #[inline(always)]
+    pub fn has_mover_of(&self, other: &Self) -> bool {
+        (self.occupied() ^ other.occupied()).count_ones() <= 5
+    }
+
+    /// The points to learn, of which a share is the game's result, if it had one.
+    #[inline(always)]
+    pub fn target(&self, result_share: f32) -> f32 {
+        let by_score = expected_points(self.centipawns.into());
+        let result = if self.half_points == NO_RESULT { by_score } else { f32::from(self.half_points) / 2.0 };
+        by_score + result_share * (result - by_score)
+    }
+
     fn is_well_formed(&self) -> bool {
-        self.half_points <= 2
-            && self.occupied().count_ones() <= 32
-            && self.pieces().all(|(code, square)| code < 14 && square < 90)
+        const MOST: [u8; 16] = [1, 1, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 5, 5, 0, 0];
+        let mut counts = [0; 16];
+        self.pieces().for_each(|(code, _)| counts[code] += 1);
+        self.half_points <= NO_RESULT
+            && self.occupied() >> 90 == 0
+            && counts[..2] == [1, 1]
+            && counts.iter().zip(MOST).all(|(&count, most)| count <= most)
     }
 }
 
@@ -82,17 +111,15 @@ impl Sample {
 pub fn samples_of(record: &Record) -> Vec<Sample> {
     let mut game = record.game.clone();
     // For the side that moves next, working back from the result: its score in points, and what hindsight adds.
-    let mut next = record.winner.map_or(0.5, |winner| f32::from(winner == game.position().side_to_move()));
+    let result = record.winner.map_or(0.5, |winner| f32::from(winner == game.position().side_to_move()));
+    let has_result = record.ending != Ending::CutShort;
+    let mut next = has_result.then_some(result);
     let (mut hindsight, mut samples) = (0.0, Vec::new());
     while let Some(mv) = game.undo() {
         let (position, score) = (game.position(), record.scores[game.moves().len()]);
-        let searched = match score {
-            Some(Score::Centipawns(centipawns)) => expected_points(centipawns as f32),
-            Some(Score::Mate(moves)) => f32::from(moves > 0),
-            _ => 1.0 - next,
-        };
-        hindsight = HINDSIGHT * ((1.0 - next - searched).clamp(-MAX_SURPRISE, MAX_SURPRISE) - hindsight);
-        next = searched;
+        let searched = score.map(points_of).or(next.map(|next| 1.0 - next)).unwrap_or(0.5);
+        let surprise = next.replace(searched).map_or(0.0, |next| 1.0 - next - searched);
+        hindsight = HINDSIGHT * (surprise.clamp(-MAX_SURPRISE, MAX_SURPRISE) - hindsight);
         if matches!(score, Some(Score::Centipawns(centipawns)) if centipawns.abs() <= MAX_SCORE)
             && !position.in_check()
             && position.piece_at(mv.to()).is_none()
@@ -100,18 +127,25 @@ pub fn samples_of(record: &Record) -> Vec<Sample> {
         {
             let outlook = (searched + hindsight).clamp(0.0, 1.0);
             let centipawns = (outlook / (1.0 - outlook)).ln() * own::CENTIPAWNS_PER_LOGIT as f32;
-            samples.push(Sample::new(
-                position,
-                (centipawns as i32).clamp(-MAX_SCORE, MAX_SCORE) as i16,
-                record.winner,
-            ));
+            let sample =
+                Sample::new(position, (centipawns as i32).clamp(-MAX_SCORE, MAX_SCORE) as i16, record.winner);
+            samples.push(if has_result { sample } else { Sample { half_points: NO_RESULT, ..sample } });
         }
     }
     samples.reverse();
     samples
 }
 
+pub fn points_of(score: Score) -> f32 {
+    match score {
+        Score::Centipawns(centipawns) => expected_points(centipawns as f32),
+        Score::Mate(moves) => f32::from(moves > 0),
+        _ => 0.5,
+    }
+}
+
 /// From 0 for a sure loss to 1 for a sure win.
+#[inline(always)]
 pub fn expected_points(centipawns: f32) -> f32 {
     1.0 / (1.0 + (-centipawns / own::CENTIPAWNS_PER_LOGIT as f32).exp())
 }
@@ -153,6 +187,13 @@ mod tests {
         let red = sample("3k5/9/9/9/9/9/9/9/9/R3K4 w", Color::Red);
         assert_eq!((red.pieces().collect::<Vec<_>>(), red.half_points), (vec![(8, 0), (0, 4), (1, 84)], 2));
         assert_eq!(sample("r3k4/9/9/9/9/9/9/9/9/3K5 b", Color::Black), red);
+        for (mover, mirror, fen) in [
+            (Color::Red, true, "5k3/9/9/9/9/9/9/9/9/4K3R w"),
+            (Color::Black, false, "r3k4/9/9/9/9/9/9/9/9/3K5 b"),
+            (Color::Black, true, "4k3r/9/9/9/9/9/9/9/9/5K3 b"),
+        ] {
+            assert!(red.position(mover, mirror).to_string().starts_with(fen), "{fen}");
+        }
     }
 
     #[test]
@@ -160,11 +201,13 @@ mod tests {
         let mut game = chuhe::Game::default();
         ["h2e2", "h9g7", "e2e6", "a9a8"].iter().for_each(|mv| game.play(mv.parse().unwrap()).unwrap());
         let scores = vec![Some(Score::Centipawns(0)); 4];
-        let record =
-            Record { game, scores, winner: Some(Color::Red), ending: crate::arena::Ending::Adjudicated };
+        let record = Record { game, scores, winner: Some(Color::Red), ending: Ending::Adjudicated };
         let labels: Vec<_> = samples_of(&record).iter().map(|sample| sample.centipawns).collect();
         // The win is a surprise that counts for 0.08, so the first label is 0.5 + 0.08 × 0.92⁴ = 0.557 points.
         assert_eq!(labels, [46, -50, -59]);
+        // A game with no result holds no surprise at its end.
+        let unfinished = samples_of(&Record { winner: None, ending: Ending::CutShort, ..record });
+        assert!(unfinished.iter().all(|sample| (sample.centipawns, sample.half_points) == (0, NO_RESULT)));
     }
 
     #[test]
@@ -181,5 +224,7 @@ mod tests {
             assert_eq!(decode(&file[..at]).is_ok(), at == file.len() / 2, "cut at {at}");
         }
         assert!(decode(&SHARD.seal(&[0xff; 32])).unwrap_err().to_string().contains("impossible"));
+        let three_kings = Sample { pieces: [0; 16], ..sample("3k5/9/9/9/9/9/9/9/9/R3K4 w", Color::Red) };
+        assert!(decode(&SHARD.seal(bytemuck::bytes_of(&three_kings))).is_err());
     }
 }

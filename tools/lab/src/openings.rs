@@ -25,7 +25,7 @@ pub enum Openings {
     Listed(Vec<Position>),
     /// A few random moves from the start.
     Random,
-    /// The same, but often with pieces taken off, so that endings and handicaps are seen too.
+    /// The same, but half with pieces taken off, so that endings and handicaps are seen too.
     Varied,
 }
 
@@ -44,7 +44,7 @@ impl Openings {
                 Self::Listed(positions) => {
                     Some(positions[(seed.wrapping_add(round) % positions.len() as u64) as usize].clone())
                 }
-                Self::Varied if rng.u8(..8) == 0 => {
+                Self::Varied if rng.u8(..2) == 0 => {
                     thinned(&mut rng).and_then(|start| wander(start, 24, &mut rng))
                 }
                 Self::Varied => wander(Position::start(), 10, &mut rng),

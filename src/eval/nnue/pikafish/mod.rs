@@ -5,7 +5,7 @@ mod file;
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 pub(super) use file::{MAGIC, read};
 
-use super::{Inputs, OUTPUT_BUCKETS};
+use super::{Inputs, OUTPUT_BUCKETS, Output, Psqt, psqt_lead};
 use crate::board::{Color, Piece, PieceKind, Position, Square, const_array};
 use crate::simd::{Block, Simd};
 
@@ -75,13 +75,18 @@ static SET_BITS: [u64; 256] = const_array!(256, 0, |byte| {
 });
 
 impl Head {
-    pub(super) fn arrays(&self) -> [&[u8]; 2] {
-        [cast_slice(&self.stacks[..]), cast_slice(&self.third_biases)]
+    pub(super) fn arrays(&self) -> Vec<&[u8]> {
+        vec![cast_slice(&self.stacks[..]), cast_slice(&self.third_biases)]
     }
 
-    /// The output bucket and the positional value.
     #[inline(always)]
-    pub fn forward<S: Simd>(&self, simd: S, position: &Position, views: [&[Block]; 2]) -> (usize, i32) {
+    pub fn forward<S: Simd>(
+        &self,
+        simd: S,
+        position: &Position,
+        views: [&[Block]; 2],
+        psqt: [&Psqt; 2],
+    ) -> Output {
         let bucket = (position.occupied().len() as usize - 1) / 4;
         let stack = &self.stacks[bucket];
         let first = first_layer(simd, stack, &activate(simd, views));
@@ -105,7 +110,8 @@ impl Head {
         {
             total = total.wrapping_add((sum >> 6).clamp(0, 127).wrapping_mul(weight));
         }
-        (bucket, ((i64::from(total) + i64::from(first.0[15]) * 9600 / 8128) / 16) as i32)
+        let positional = ((i64::from(total) + i64::from(first.0[15]) * 9600 / 8128) / 16) as i32;
+        Output { psqt: psqt_lead(psqt, bucket), positional }
     }
 }
 

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use chuhe::internals::{Backend, Job, Params, Settings, Signals, Table, Worker, search, soft_nodes};
-use chuhe::{Game, Limits, Net, SearchResult};
+use chuhe::{Game, Limits, Move, Net, SearchResult};
 
 use super::{Control, Eval, Player, Reply};
 
@@ -30,6 +30,25 @@ impl Local {
         };
         Ok(Self { worker: [worker], table: Table::new(megabytes)?, control })
     }
+
+    /// Thinks for about `nodes`, whatever the player's own control, and among `choices` if there are any.
+    pub fn think_for(&mut self, game: &Game, nodes: u64, choices: Option<Vec<Move>>) -> Result<Reply> {
+        let limits = limits_for(Control::SoftNodes(nodes), game, Default::default());
+        self.search(game, &choices.into_iter().fold(limits, Limits::only_moves))
+    }
+
+    fn search(&mut self, game: &Game, limits: &Limits) -> Result<Reply> {
+        let job = Job {
+            tables: None,
+            game,
+            limits,
+            table: self.table.begin_search(),
+            signals: &Signals::default(),
+            settings: Settings::default(),
+            started: Instant::now(),
+        };
+        reply_of(&search(&mut self.worker, &job, &mut |_| {}))
+    }
 }
 
 impl Player for Local {
@@ -44,17 +63,7 @@ impl Player for Local {
     }
 
     fn think(&mut self, game: &Game, clocks: [Duration; 2]) -> Result<Reply> {
-        let limits = limits_for(self.control, game, clocks);
-        let job = Job {
-            tables: None,
-            game,
-            limits: &limits,
-            table: self.table.begin_search(),
-            signals: &Signals::default(),
-            settings: Settings::default(),
-            started: Instant::now(),
-        };
-        reply_of(&search(&mut self.worker, &job, &mut |_| {}))
+        self.search(game, &limits_for(self.control, game, clocks))
     }
 }
 

@@ -11,6 +11,7 @@ use std::time::Duration;
 use anyhow::Result;
 use chuhe::{Game, Move, Score};
 pub use external::{External, PATIENCE, word_after};
+pub use local::Local;
 pub use process::Process;
 pub use spec::{Control, Eval, Kind, Program, Spec, set_param};
 
@@ -47,7 +48,7 @@ impl Entrant for Spec {
 
     fn start(&self) -> Result<Box<dyn Player>> {
         Ok(match &self.kind {
-            Kind::Local { eval, params } => Box::new(local::Local::new(eval, **params, self.control)?),
+            Kind::Local { eval, params } => Box::new(Local::new(eval, **params, self.control)?),
             Kind::Configured(options) => Box::new(configured::Configured::new(options, self.control)?),
             Kind::External(program) => Box::new(External::start(program, self.control)?),
         })

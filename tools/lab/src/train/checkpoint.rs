@@ -10,7 +10,7 @@ use super::optimizer::{Moments, moment_count};
 use crate::chunk::Format;
 use crate::files;
 
-const CHECKPOINT: Format = Format { name: "checkpoint", magic: *b"CHUHECKP", version: 1 };
+const CHECKPOINT: Format = Format { name: "checkpoint", magic: *b"CHUHECKP", version: 2 };
 const MAX_BYTES: u64 = 256 << 20;
 
 pub struct State {

@@ -60,6 +60,9 @@ pub struct Settings {
     /// The share of the target that is the game's result; the rest is the search's score
     #[arg(long, default_value_t = 0.03)]
     result_share: f32,
+    /// Positions in a row from one game that are learned together; more is faster, and learns less
+    #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u8).range(1..=64))]
+    run: u8,
     /// Units a side, for a net that starts from random weights
     #[arg(long, default_value_t = 256)]
     width: u16,
@@ -101,7 +104,7 @@ pub fn train(
     while run.state.steps_done < run.steps {
         let (loss, done) = (run.step(), run.state.steps_done);
         ticker.tick(|seconds| {
-            let speed = (done - first_step) as f64 * run.batch as f64 / seconds;
+            let speed = (done - first_step) as f64 * (run.batch * usize::from(settings.run)) as f64 / seconds;
             format!("step {done} of {}, loss {loss:.5}, {speed:.0} positions a second", run.steps)
         });
         if saved.elapsed() > CHECKPOINT_INTERVAL {
@@ -128,9 +131,12 @@ struct Run<'a> {
     samples: Vec<Sample>,
     /// The latest games, which are not learned from.
     held_out: Vec<Sample>,
-    /// The samples are shuffled once for each epoch begun.
-    shuffles: u64,
+    /// Where each run of samples starts, shuffled for `epoch`.
+    order: Vec<u32>,
+    epoch: Option<u64>,
+    /// Runs in a batch, and batches in an epoch.
     batch: usize,
+    batches: u64,
     steps: u64,
     gradients: Vec<Vec<f32>>,
 }
@@ -147,17 +153,21 @@ impl<'a> Run<'a> {
         let contents = [bytemuck::cast_slice(&samples), bytemuck::cast_slice(&model.values)];
         (contents.map(crc32fast::hash), format!("{settings:?}")).hash(&mut run_id);
         let held_out = samples.split_off(samples.len() - (samples.len() / 30).min(60_000));
-        let batch = BATCH.min(samples.len());
+        let runs = samples.len() / usize::from(settings.run);
+        let batch = (BATCH / usize::from(settings.run)).min(runs);
+        let batches = (runs / batch) as u64;
         Ok(Self {
             inputs: own::inputs(model.shape.king_buckets),
             gradients: vec![vec![0.0; model.values.len()]; threads],
-            steps: ((samples.len() / batch) as f32 * settings.epochs) as u64,
+            steps: (batches as f32 * settings.epochs) as u64,
             state: State::new(model, run_id.finish()),
             settings,
             samples,
             held_out,
-            shuffles: 0,
+            order: Vec::new(),
+            epoch: None,
             batch,
+            batches,
         })
     }
 
@@ -172,18 +182,25 @@ impl<'a> Run<'a> {
 
     /// Learns from one batch, and returns its mean loss.
     fn step(&mut self) -> f64 {
-        let (done, batches) = (self.state.steps_done, (self.samples.len() / self.batch) as u64);
-        while self.shuffles <= done / batches {
-            Rng::with_seed(self.state.run_id ^ self.shuffles).shuffle(&mut self.samples);
-            self.shuffles += 1;
+        let (done, length) = (self.state.steps_done, usize::from(self.settings.run));
+        let epoch = done / self.batches;
+        if self.epoch.replace(epoch) != Some(epoch) {
+            let mut rng = Rng::with_seed(self.state.run_id ^ epoch);
+            let (shift, last) = (rng.usize(..length), self.samples.len() - length);
+            self.order = (0..=last).step_by(length).map(|start| (start + shift).min(last) as u32).collect();
+            rng.shuffle(&mut self.order);
         }
-        let batch = &self.samples[(done % batches) as usize * self.batch..][..self.batch];
+        // Gathering them in one go hides the wait for memory.
+        let starts = &self.order[(done % self.batches) as usize * self.batch..][..self.batch];
+        let samples: Vec<Sample> =
+            starts.iter().flat_map(|&start| &self.samples[start as usize..][..length]).copied().collect();
+        let batch: Vec<&[Sample]> = samples.chunks(length).collect();
         let (model, inputs, result_share) = (&self.state.model, &self.inputs, self.settings.result_share);
         let shares = batch.chunks(batch.len().div_ceil(self.gradients.len())).zip(&mut self.gradients);
-        let mut passes = shares.map(|(samples, gradient)| Pass {
+        let mut passes = shares.map(|(runs, gradient)| Pass {
             model,
             inputs,
-            samples,
+            runs,
             result_share,
             gradient: Some(gradient),
         });
@@ -199,12 +216,12 @@ impl<'a> Run<'a> {
         let (rate, decay) = (self.settings.rate * schedule, self.settings.decay);
         Step { model, moments, gradients: &mut self.gradients, rate, decay }.run();
         self.state.steps_done += 1;
-        loss / self.batch as f64
+        loss / (self.batch * length) as f64
     }
 
     fn held_out_loss(&self) -> f64 {
         let (model, inputs, result_share) = (&self.state.model, &self.inputs, self.settings.result_share);
-        Pass { model, inputs, samples: &self.held_out, result_share, gradient: None }.run()
+        Pass { model, inputs, runs: &[&self.held_out], result_share, gradient: None }.run()
             / self.held_out.len() as f64
     }
 }

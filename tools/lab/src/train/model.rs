@@ -1,15 +1,17 @@
 //! The net in floating point, and its way to and from the engine's file.
 
 use anyhow::{Result, ensure};
-use bytemuck::{Pod, Zeroable, cast_slice, pod_collect_to_vec};
+use bytemuck::{Pod, Zeroable, pod_collect_to_vec};
 use chuhe::internals::own::{self, Header, KingBuckets, Sections};
-use chuhe::internals::{OUTPUT_BUCKETS, slots};
+use chuhe::internals::{OUTPUT_BUCKETS, cues, slots};
 use fastrand::Rng;
 
 const SUM_ONE: f32 = own::ACTIVATION_ONE as f32;
 const HEAD_ONE: f32 = own::HEAD_ONE as f32;
 /// The engine divides the two views' difference by 32, where the trainer halves it.
 const PSQT_ONE: f32 = (16 * own::CENTIPAWNS_PER_LOGIT * own::UNITS_PER_CENTIPAWN) as f32;
+/// Cues are few and each is common, so they can take long steps.
+const CUE_PACE: f32 = 4.0;
 /// Keeps the head's weights within ±127, and 33 first-layer weights within 16 bits.
 pub const WEIGHT_LIMIT: f32 = 127.0 / HEAD_ONE;
 
@@ -27,6 +29,8 @@ pub struct Part {
     pub len: usize,
     /// Whether the engine holds it in 16 bits, so that it must be kept small.
     pub is_narrow: bool,
+    /// Its learning rate, as a multiple of the run's.
+    pub pace: f32,
 }
 
 /// The arrays of a model or of a gradient.
@@ -36,9 +40,14 @@ pub struct Arrays<T> {
     pub biases: T,
     /// By output bucket, then view, then unit.
     pub head: T,
-    /// By output bucket, then input.
+    /// By cue, then its own side's view and the other's, then unit.
+    pub cues: T,
+    /// Laid out as the head is.
+    pub gate: T,
+    /// By input, then output bucket.
     pub psqt: T,
     pub head_biases: T,
+    pub gate_biases: T,
 }
 
 impl Shape {
@@ -61,14 +70,19 @@ impl Shape {
     }
 
     /// In the order of [`Arrays`].
-    pub fn parts(self) -> [Part; 5] {
+    pub fn parts(self) -> [Part; 8] {
         let (width, kings) = (self.width(), self.inputs() / slots::COUNT);
+        let narrow = |copies, len| Part { copies, len, is_narrow: true, pace: 1.0 };
+        let wide = |copies, len| Part { is_narrow: false, ..narrow(copies, len) };
         [
-            Part { copies: kings, len: slots::COUNT * width, is_narrow: true },
-            Part { copies: 1, len: width, is_narrow: true },
-            Part { copies: OUTPUT_BUCKETS, len: 2 * width, is_narrow: true },
-            Part { copies: OUTPUT_BUCKETS * kings, len: slots::COUNT, is_narrow: false },
-            Part { copies: OUTPUT_BUCKETS, len: 1, is_narrow: false },
+            narrow(kings, slots::COUNT * width),
+            narrow(1, width),
+            narrow(OUTPUT_BUCKETS, 2 * width),
+            Part { pace: CUE_PACE, ..narrow(1, cues::COUNT * 2 * own::CUE_UNITS) },
+            narrow(OUTPUT_BUCKETS, 2 * width),
+            wide(kings, slots::COUNT * OUTPUT_BUCKETS),
+            wide(OUTPUT_BUCKETS, 1),
+            wide(OUTPUT_BUCKETS, 1),
         ]
     }
 
@@ -85,9 +99,9 @@ impl Shape {
     }
 
     fn arrays<T>(self, mut take: impl FnMut(usize) -> Option<T>) -> Arrays<T> {
-        let [weights, biases, head, psqt, head_biases] =
+        let [weights, biases, head, cues, gate, psqt, head_biases, gate_biases] =
             self.parts().map(|part| take(part.copies * part.len).expect("the values fit the shape"));
-        Arrays { weights, biases, head, psqt, head_biases }
+        Arrays { weights, biases, head, cues, gate, psqt, head_biases, gate_biases }
     }
 }
 
@@ -112,7 +126,11 @@ impl Model {
         let worth = [(9, 0.0), (5, 0.6), (7, 0.6), (90, 2.0), (90, 4.5), (90, 2.1), (55, 0.5)];
         let by_slot =
             worth.into_iter().flat_map(|(squares, logits)| [vec![logits; squares], vec![-logits; squares]]);
-        arrays.psqt.iter_mut().zip(by_slot.flatten().cycle()).for_each(|(value, logits)| *value = logits);
+        arrays
+            .psqt
+            .chunks_mut(OUTPUT_BUCKETS)
+            .zip(by_slot.flatten().cycle())
+            .for_each(|(row, logits)| row.fill(logits));
         Self { shape, values }
     }
 
@@ -126,31 +144,27 @@ impl Model {
     pub fn from_net(file: &[u8]) -> Result<Self> {
         let net = Sections::of(file)?;
         let shape = Shape { width: net.header.width as u16, king_buckets: net.header.king_buckets };
-        let narrow = |bytes, one: f32| {
-            pod_collect_to_vec::<u8, i16>(bytes).into_iter().map(move |x| f32::from(x) / one)
-        };
-        let psqt: Vec<[i32; OUTPUT_BUCKETS]> = pod_collect_to_vec(net.psqt);
-        let head_biases: Vec<i32> = pod_collect_to_vec(net.head_biases);
-        let values = narrow(net.weights, SUM_ONE)
-            .chain(narrow(net.biases, SUM_ONE))
-            .chain(narrow(net.head_weights, HEAD_ONE))
-            .chain(
-                (0..OUTPUT_BUCKETS)
-                    .flat_map(|bucket| psqt.iter().map(move |row| row[bucket] as f32 / PSQT_ONE)),
-            )
-            .chain(head_biases.into_iter().map(|bias| bias as f32 / (SUM_ONE * HEAD_ONE)));
-        Ok(Self { shape, values: values.collect() })
+        let mut values = vec![0.0; shape.weight_count()];
+        let arrays = shape.split_mut(&mut values);
+        read::<i16>(net.biases, SUM_ONE, arrays.biases);
+        read::<i16>(net.weights, SUM_ONE, arrays.weights);
+        read::<i16>(net.head_weights, HEAD_ONE, arrays.head);
+        read::<i16>(net.cue_weights, SUM_ONE, arrays.cues);
+        read::<i16>(net.gate_weights, HEAD_ONE, arrays.gate);
+        read::<i32>(net.psqt, PSQT_ONE, arrays.psqt);
+        read::<i32>(net.head_biases, SUM_ONE * HEAD_ONE, arrays.head_biases);
+        read::<i32>(net.gate_biases, SUM_ONE * HEAD_ONE, arrays.gate_biases);
+        Ok(Self { shape, values })
     }
 
     pub fn to_net(&self) -> Vec<u8> {
         let (shape, arrays) = (self.shape, self.shape.split(&self.values));
-        let narrow =
-            |values: &[f32], one: f32| values.iter().map(|x| (x * one).round() as i16).collect::<Vec<_>>();
-        let by_input =
-            (0..shape.inputs()).flat_map(|input| arrays.psqt[input..].iter().step_by(shape.inputs()));
-        let psqt: Vec<i32> = by_input.map(|x| (x * PSQT_ONE).round() as i32).collect();
-        let head_biases: Vec<i32> =
-            arrays.head_biases.iter().map(|x| (x * SUM_ONE * HEAD_ONE).round() as i32).collect();
+        let narrow = |values: &[f32], one: f32| -> Vec<u8> {
+            values.iter().flat_map(|x| ((x * one).round() as i16).to_le_bytes()).collect()
+        };
+        let wide = |values: &[f32], one: f32| -> Vec<u8> {
+            values.iter().flat_map(|x| ((x * one).round() as i32).to_le_bytes()).collect()
+        };
         let header = Header {
             magic: *own::MAGIC,
             version: own::VERSION,
@@ -159,17 +173,27 @@ impl Model {
             ..Header::zeroed()
         };
         let mut file = [
-            bytemuck::bytes_of(&header),
-            cast_slice(&narrow(arrays.biases, SUM_ONE)),
-            cast_slice(&narrow(arrays.weights, SUM_ONE)),
-            cast_slice(&narrow(arrays.head, HEAD_ONE)),
-            cast_slice(&psqt),
-            cast_slice(&head_biases),
+            bytemuck::bytes_of(&header).to_vec(),
+            narrow(arrays.biases, SUM_ONE),
+            narrow(arrays.weights, SUM_ONE),
+            narrow(arrays.head, HEAD_ONE),
+            narrow(arrays.cues, SUM_ONE),
+            narrow(arrays.gate, HEAD_ONE),
+            wide(arrays.psqt, PSQT_ONE),
+            wide(arrays.head_biases, SUM_ONE * HEAD_ONE),
+            wide(arrays.gate_biases, SUM_ONE * HEAD_ONE),
         ]
         .concat();
         let checksum = crc32fast::hash(&file[own::CHECKED_FROM..]);
         file[std::mem::offset_of!(Header, checksum)..own::CHECKED_FROM]
             .copy_from_slice(&checksum.to_le_bytes());
         file
+    }
+}
+
+/// An array that the file lacks is left as it is.
+fn read<T: Pod + Into<f64>>(bytes: &[u8], one: f32, values: &mut [f32]) {
+    for (value, whole) in values.iter_mut().zip(pod_collect_to_vec::<u8, T>(bytes)) {
+        *value = whole.into() as f32 / one;
     }
 }

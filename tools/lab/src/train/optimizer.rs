@@ -76,8 +76,15 @@ impl Step<'_> {
         for (shared, moments) in shared[..len].iter_mut().zip(&mut self.moments[first_moment + offset..]) {
             *shared = moments.direction(*shared);
         }
-        let (rate, decay) = (self.rate, if part.is_narrow { self.decay } else { 0.0 });
+        let (rate, decay) = (self.rate * part.pace, if part.is_narrow { self.decay } else { 0.0 });
         let limit = if part.is_narrow { WEIGHT_LIMIT } else { f32::MAX };
+        if part.copies == 1 {
+            let at = first_value + offset;
+            for (value, shared) in self.model.values[at..][..len].iter_mut().zip(&shared) {
+                *value = (*value - rate * (shared + decay * *value)).clamp(-limit, limit);
+            }
+            return total[at..][..len].fill(0.0);
+        }
         for at in places {
             let moments = &mut self.moments[first_moment + part.len + at - first_value..][..len];
             let (values, gradients) = (&mut self.model.values[at..][..len], &mut total[at..][..len]);

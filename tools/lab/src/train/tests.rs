@@ -2,7 +2,7 @@ use chuhe::internals::{Backend, Evaluator, Nnue};
 use chuhe::{Color, Net};
 use clap::Parser;
 
-use super::pass::{Active, forward};
+use super::pass::Walk;
 use super::*;
 use crate::openings::Openings;
 
@@ -32,14 +32,61 @@ fn the_engine_computes_what_the_trainer_does() {
     let file = include_bytes!("../../../../nets/chuhe.nnue");
     let model = Model::from_net(file).unwrap();
     assert!(model.to_net() == file);
-    let (inputs, arrays) = (own::inputs(model.shape.king_buckets), model.shape.split(&model.values));
+    let inputs = own::inputs(model.shape.king_buckets);
+    let mut walk = Walk::new(&model, &inputs, None);
     let mut nnue = Nnue::new(Net::built_in().unwrap(), Backend::best()).unwrap();
     for position in (0..300).map(|round| Openings::Varied.pick(2, round)) {
-        let active = Active::of(&Sample::new(&position, 0, None), &inputs, false);
-        let logit = forward(&arrays, &active, &mut vec![[0.0; 64]; model.shape.width() / 32]);
+        let logit = walk.forward(&Sample::new(&position, 0, None).position(Color::Red, false)).logit();
         nnue.reset(&position);
         let difference = logit * own::CENTIPAWNS_PER_LOGIT as f32 - nnue.evaluate(&position) as f32;
         assert!(difference.abs() < 2.0, "{position}: {difference}");
+    }
+}
+
+/// The gradient of a model's loss, and its squared errors. Only the first run is not mirrored.
+fn learn_from(model: &Model, runs: &[&[Sample]]) -> (Vec<f32>, f64) {
+    let (inputs, mut gradient) = (own::inputs(model.shape.king_buckets), vec![0.0; model.values.len()]);
+    let loss = Pass { model, inputs: &inputs, runs, result_share: 0.0, gradient: Some(&mut gradient) }.run();
+    (gradient, loss)
+}
+
+#[test]
+fn a_run_teaches_what_its_positions_do_one_by_one() {
+    let model = Model::from_net(include_bytes!("../../../../nets/chuhe.nnue")).unwrap();
+    let (mut position, mut run) = (chuhe::Position::start(), Vec::new());
+    // With captures, and a king that changes its bucket and its wing.
+    for mv in "h2e2 h9g7 e2e6 g7e6 f0e1 e9e8 e0f0 b7b0 a0b0".split(' ') {
+        position = position.play(mv.parse().unwrap()).unwrap();
+        run.push(Sample::new(&position, 150, None));
+    }
+    run.remove(2);
+    let mut together = learn_from(&model, &[&run]).0;
+    assert!(together.iter().any(|slope| slope.abs() > 0.01));
+    for sample in run {
+        together.iter_mut().zip(learn_from(&model, &[&[sample]]).0).for_each(|(rest, alone)| *rest -= alone);
+    }
+    assert!(together.iter().all(|rest| rest.abs() < 1e-5));
+}
+
+#[test]
+fn each_array_gets_the_slope_that_a_small_step_shows() {
+    let model = Model::from_net(include_bytes!("../../../../nets/chuhe.nnue")).unwrap();
+    let sample = [Sample::new(&Openings::Random.pick(1, 1), 400, None)];
+    let ((gradient, loss), mut first) = (learn_from(&model, &[&sample]), 0);
+    let predicted = data::expected_points(400.0) - loss.sqrt() as f32;
+    // The gradient is of half the squared error, and the cross-entropy adds a share that depends on the prediction.
+    let expected = 2.0 / (1.0 + pass::CROSS_ENTROPY_SHARE / (predicted * (1.0 - predicted)));
+    for (index, part) in model.shape.parts().into_iter().enumerate() {
+        let places = first..first + part.copies * part.len;
+        first = places.end;
+        let at = places.max_by(|&a, &b| gradient[a].abs().total_cmp(&gradient[b].abs())).unwrap();
+        let loss_at = |step: f32| {
+            let mut moved = model.clone();
+            moved.values[at] += step;
+            learn_from(&moved, &[&sample]).1 as f32
+        };
+        let ratio = (loss_at(0.004) - loss_at(-0.004)) / 0.008 / gradient[at];
+        assert!((ratio / expected - 1.0).abs() < 0.05, "array {index}: {ratio}, not {expected}");
     }
 }
 
