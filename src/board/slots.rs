@@ -36,8 +36,14 @@ static SLOTS: [[u16; Square::COUNT]; Piece::COUNT] = {
     slots
 };
 
+/// A piece's slot on each square that it can reach.
+#[inline(always)]
+pub fn of(piece: Piece) -> &'static [u16; Square::COUNT] {
+    &SLOTS[piece.index()]
+}
+
 /// The number of a pair for which [`can_reach`] holds.
 #[inline(always)]
 pub fn slot(piece: Piece, square: Square) -> usize {
-    SLOTS[piece.index()][square.index()] as usize
+    of(piece)[square.index()] as usize
 }

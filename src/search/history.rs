@@ -4,6 +4,7 @@ use bytemuck::Zeroable;
 
 use super::Params;
 use crate::board::{Color, KeyPart, Move, Position, Square, slots};
+use crate::simd::prefetch;
 
 const HISTORY_LIMIT: i32 = 16_384;
 const CORRECTION_LIMIT: i32 = 8192;
@@ -30,6 +31,24 @@ pub struct Histories {
     move_correction: [i16; slots::COUNT + 1],
 }
 
+pub struct QuietRows<'a> {
+    slots: &'static [u16; Square::COUNT],
+    main: &'a [i16; Square::COUNT],
+    continuation: [&'a [i16; slots::COUNT]; 3],
+}
+
+impl QuietRows<'_> {
+    #[inline(always)]
+    pub fn to(&self, square: Square) -> i32 {
+        let (slot, mut score) =
+            (usize::from(self.slots[square.index()]), i32::from(self.main[square.index()]));
+        for row in self.continuation {
+            score += i32::from(row[slot]);
+        }
+        score
+    }
+}
+
 #[inline(always)]
 pub fn slot_of(position: &Position, mv: Move) -> usize {
     slots::slot(position.occupant(mv.from()), mv.to())
@@ -49,13 +68,18 @@ impl Histories {
 
     #[inline(always)]
     pub fn quiet(&self, position: &Position, mv: Move, context: Context) -> i32 {
-        let slot = slot_of(position, mv);
-        let mut score =
-            i32::from(self.main[position.side_to_move() as usize][mv.from().index()][mv.to().index()]);
-        for earlier in context {
-            score += i32::from(self.continuation[earlier][slot]);
+        self.quiet_from(position, mv.from(), context).to(mv.to())
+    }
+
+    /// What the quiet moves of one piece share, so that listing them looks it up once.
+    #[inline(always)]
+    pub fn quiet_from(&self, position: &Position, from: Square, context: Context) -> QuietRows<'_> {
+        let [first, second, third] = context;
+        QuietRows {
+            slots: slots::of(position.occupant(from)),
+            main: &self.main[position.side_to_move() as usize][from.index()],
+            continuation: [&self.continuation[first], &self.continuation[second], &self.continuation[third]],
         }
-        score
     }
 
     #[inline(always)]
@@ -94,6 +118,13 @@ impl Histories {
                 let bonus = bonus * params.continuation_history_16ths * share / 32;
                 nudge(&mut self.continuation[earlier][slot], bonus, HISTORY_LIMIT);
             }
+        }
+    }
+
+    #[inline(always)]
+    pub fn prefetch_correction(&self, position: &Position) {
+        for (table, part) in self.correction.iter().zip(KEY_PARTS) {
+            prefetch(&table[usize::from(position.part_key(part)) % CORRECTION_SIZE]);
         }
     }
 

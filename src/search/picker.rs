@@ -160,10 +160,12 @@ impl Picker {
             #[inline(always)]
             |from, targets| {
                 let checks = checking_squares[position.occupant(from).kind() as usize];
-                for to in targets {
-                    let (mv, bonus) =
-                        (Move::new(from, to), params.check_order_bonus * i32::from(checks.has(to)));
-                    self.list(mv, (histories.quiet(position, mv, self.context) + bonus) >> 2);
+                let rows = histories.quiet_from(position, from, self.context);
+                for to in targets & !checks {
+                    self.list(Move::new(from, to), rows.to(to) >> 2);
+                }
+                for to in targets & checks {
+                    self.list(Move::new(from, to), (rows.to(to) + params.check_order_bonus) >> 2);
                 }
             },
         );

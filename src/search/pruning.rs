@@ -71,6 +71,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             depth - (params.null_reduction + params.null_reduction_per_depth * depth + for_margin) / 1024;
         let mut passed = position.clone();
         passed.pass();
+        self.table.prefetch(passed.key());
         self.frame(ply).slot = NO_SLOT;
         self.frame(ply).quiet_move = None;
         self.trail.push(&passed, None);

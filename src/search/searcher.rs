@@ -131,6 +131,8 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
         let quiet_move = (!position.is_capture(mv)).then_some(mv);
         self.frame(ply).quiet_move = quiet_move;
         self.trail.push(child, quiet_move);
+        self.histories.prefetch_correction(child);
+        self.evaluator.work_ahead(child);
     }
 
     #[inline(always)]

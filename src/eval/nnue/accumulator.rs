@@ -1,10 +1,10 @@
-//! The first layer's sums, brought up to date only when a value is asked for.
+//! The first layer's sums, brought up to date only when they are asked for.
 
 use arrayvec::ArrayVec;
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::net::Head;
-use super::{FirstLayer, Net, Output, Psqt, cues, zeroed_vec};
+use super::{FirstLayer, Net, Output, Psqt, zeroed_vec};
 use crate::board::{Bitboard, Color, Move, Piece, PieceKind, Position, Square};
 use crate::error::Result;
 use crate::eval::{Evaluator, MAX_PLY};
@@ -68,6 +68,9 @@ impl Nnue {
     /// The net's own answer for the position that the pushed moves lead to.
     #[inline(never)]
     pub fn output(&mut self, position: &Position) -> Output {
+        if self.state.frames[self.state.top].ready != [true; 2] {
+            self.work_ahead(position);
+        }
         self.backend.dispatch(Forward { nnue: self, position })
     }
 }
@@ -91,14 +94,40 @@ impl Evaluator for Nnue {
         self.state.top -= 1;
     }
 
+    #[inline(never)]
+    fn work_ahead(&mut self, position: &Position) {
+        self.backend.dispatch(CatchUp { nnue: self, position });
+    }
+
     #[inline(always)]
     fn evaluate(&mut self, position: &Position) -> i32 {
         self.output(position).centipawns(self.net.weights().units_per_centipawn)
     }
 }
 
-struct Forward<'a> {
+struct CatchUp<'a> {
     nnue: &'a mut Nnue,
+    position: &'a Position,
+}
+
+impl WithSimd for CatchUp<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with<S: Simd>(self, simd: S) {
+        simd.run(
+            #[inline(always)]
+            || {
+                for color in Color::BOTH {
+                    self.nnue.state.catch_up(simd, &self.nnue.net.weights().first, self.position, color);
+                }
+            },
+        );
+    }
+}
+
+struct Forward<'a> {
+    nnue: &'a Nnue,
     position: &'a Position,
 }
 
@@ -110,21 +139,13 @@ impl WithSimd for Forward<'_> {
         simd.run(
             #[inline(always)]
             || {
-                let (weights, state, position) =
-                    (self.nnue.net.weights(), &mut self.nnue.state, self.position);
-                let mut cues = [cues::List::EMPTY; 2];
-                if let Head::Own(head) = &weights.head {
-                    head.list_cues(position, &mut cues);
-                }
-                for color in Color::BOTH {
-                    state.catch_up(simd, &weights.first, position, color);
-                }
+                let (weights, state, position) = (self.nnue.net.weights(), &self.nnue.state, self.position);
                 let (us, top, size) = (position.side_to_move(), state.top, weights.first.biases.len());
                 let (ours, theirs) = (&state.sums[us as usize], &state.sums[!us as usize]);
                 let views = [&ours.blocks[top * size..][..size], &theirs.blocks[top * size..][..size]];
                 let psqt = [&ours.psqt[top], &theirs.psqt[top]];
                 match &weights.head {
-                    Head::Own(head) => head.forward(simd, position, views, psqt, &cues),
+                    Head::Own(head) => head.forward(simd, position, views, psqt),
                     Head::Pikafish(head) => head.forward(simd, position, views, psqt),
                 }
             },

@@ -6,7 +6,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::own::{ACTIVATION_ONE, CENTIPAWNS_PER_LOGIT, HEAD_ONE, UNITS_PER_CENTIPAWN, output_bucket};
 use super::{Output, Psqt, cues, psqt_lead};
-use crate::board::{Color, Position};
+use crate::board::Position;
 use crate::simd::{Block, Simd, prefetch};
 
 /// What 1.0 is in an output.
@@ -42,10 +42,9 @@ impl Head {
         position: &Position,
         views: [&[Block]; 2],
         psqt: [&Psqt; 2],
-        cues: &[cues::List; 2],
     ) -> Output {
         let (bucket, size) = (output_bucket(position), views[0].len());
-        let firsts = self.with_cues(simd, position.side_to_move(), cues, [views[0][0], views[1][0]]);
+        let firsts = self.with_cues(simd, position, [views[0][0], views[1][0]]);
         let mut totals = [simd.splat32(0); 2];
         for side in 0..2 {
             let weights = &self.weights[(2 * bucket + side) * size..][..size];
@@ -66,27 +65,15 @@ impl Head {
         }
     }
 
-    /// Lists each colour's cues, and sends for their weights, which have then time to come.
+    /// Adds the position's cues to the first block of the mover's view and of the other's.
     #[inline(always)]
-    pub fn list_cues(&self, position: &Position, lists: &mut [cues::List; 2]) {
+    fn with_cues<S: Simd>(&self, simd: S, position: &Position, mut sums: [Block; 2]) -> [Block; 2] {
         if self.cue_weights.is_empty() {
-            return;
+            return sums;
         }
-        let weights = &self.cue_weights[..cues::COUNT];
-        cues::list(position, lists, |cue| weights[cue].iter().for_each(prefetch));
-    }
-
-    /// Adds the cues to the first block of the mover's view and of the other's.
-    #[inline(always)]
-    fn with_cues<S: Simd>(
-        &self,
-        simd: S,
-        mover: Color,
-        lists: &[cues::List; 2],
-        mut sums: [Block; 2],
-    ) -> [Block; 2] {
-        let weights = &*self.cue_weights;
-        for color in [mover, !mover] {
+        let (weights, mut lists) = (&self.cue_weights[..cues::COUNT], [cues::List::EMPTY; 2]);
+        cues::list(position, &mut lists, |cue| weights[cue].iter().for_each(prefetch));
+        for color in [position.side_to_move(), !position.side_to_move()] {
             for cue in lists[color as usize].iter() {
                 add(simd, &mut sums, &weights[cue]);
             }
