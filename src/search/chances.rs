@@ -9,12 +9,12 @@ pub const KNOTS: [u32; 6] = [2, 8, 14, 22, 32, 42];
 
 /// From `cargo lab chances`.
 const FITTED: [Curve; KNOTS.len()] = [
-    Curve { even_odds: 449.0, spread: 89.0 },
-    Curve { even_odds: 248.0, spread: 63.0 },
-    Curve { even_odds: 215.0, spread: 77.0 },
-    Curve { even_odds: 163.0, spread: 97.0 },
-    Curve { even_odds: 138.0, spread: 109.0 },
-    Curve { even_odds: 130.0, spread: 120.0 },
+    Curve { even_odds: 349.0, spread: 69.0 },
+    Curve { even_odds: 278.0, spread: 65.0 },
+    Curve { even_odds: 208.0, spread: 76.0 },
+    Curve { even_odds: 170.0, spread: 93.0 },
+    Curve { even_odds: 142.0, spread: 110.0 },
+    Curve { even_odds: 125.0, spread: 88.0 },
 ];
 
 /// The chances of each result for the side to move, in thousandths. They add up to 1,000.
