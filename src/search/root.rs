@@ -6,14 +6,14 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::character::shifted;
 use super::node::{Node, Query};
 use super::picker::Picker;
-use super::score::{self, Bound, DRAW, INFINITE, Score};
+use super::score::{self, Bound, DRAW, INFINITE, MATE, Score};
 use super::searcher::Searcher;
 use super::table::Entry;
 use super::threads::Reporter;
 use super::time::{Confidence, Timer};
 use super::{Curve, Line, Progress, endings};
 use crate::board::Move;
-use crate::eval::Evaluator;
+use crate::eval::{Evaluator, MAX_PLY};
 use crate::simd::Isa;
 use crate::tables::{Advice, Prospect, Rank};
 
@@ -163,6 +163,8 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         if is_own_mate(last) {
             // Only a mate at least as short is of interest now.
             alpha = last - 1;
+        } else if self.finds_wanted_mate(moves) {
+            return;
         }
         loop {
             let query = Query { alpha, beta, depth, ply: 0, cut: false, excluded: None };
@@ -180,6 +182,15 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             }
             margin += margin / 2;
         }
+    }
+
+    /// Asks only for the mate that the limits name. No static value prunes then, so sacrifices stay in sight.
+    fn finds_wanted_mate(&mut self, moves: &mut [RootMove]) -> bool {
+        let Some(wanted) = self.job.limits.mate.filter(|_| self.root_depth > 1) else { return false };
+        let alpha = MATE - 2 * wanted.min(MAX_PLY as u32 / 2 - 1) as i32;
+        let query =
+            Query { alpha, beta: INFINITE, depth: self.root_depth, ply: 0, cut: false, excluded: None };
+        self.search_root(moves, query) > alpha
     }
 
     /// Searches `moves`, and brings each that beats the best so far to the front.

@@ -179,7 +179,8 @@ fn randomness_varies_the_move_within_its_bound_and_leaves_the_score_true() {
 
 #[test]
 fn a_risky_style_advances_more_and_values_a_draw_less_than_a_solid_one() {
-    let positions = random_positions(&mut Rng::with_seed(1), 120);
+    // A style settles only close choices, which are few in random positions.
+    let positions = random_positions(&mut Rng::with_seed(1), 800);
     let [solid, normal, risky] = ["solid", "normal", "risky"].map(|style| {
         let engine = engine(&[("style", style)]);
         let best = |game: &Game| engine.search(game, Limits::new().depth(2)).unwrap().lines.remove(0);
