@@ -92,14 +92,7 @@ impl<'a, E: Entrant> Arena<'a, E> {
                 }
             }
         };
-        std::thread::scope(|scope| {
-            let work = || play_rounds().inspect_err(|_| ended.store(true, Relaxed));
-            let threads: Vec<_> =
-                (0..self.threads).map(|_| thread("arena").spawn_scoped(scope, work)).collect();
-            threads
-                .into_iter()
-                .try_for_each(|thread| thread?.join().map_err(|_| anyhow!("a game panicked"))?)
-        })
+        on_threads(self.threads, || play_rounds().inspect_err(|_| ended.store(true, Relaxed)))
     }
 
     fn start_players(&self) -> Result<Players<E::Game>> {
@@ -165,6 +158,14 @@ impl<'a, E: Entrant> Arena<'a, E> {
         };
         Record { game, scores, winner, ending }
     }
+}
+
+/// Runs `play` on each of `count` threads that have a search's stack, and waits for them all.
+pub fn on_threads(count: usize, play: impl Fn() -> Result<()> + Sync) -> Result<()> {
+    std::thread::scope(|scope| {
+        let threads: Vec<_> = (0..count).map(|_| thread("arena").spawn_scoped(scope, &play)).collect();
+        threads.into_iter().try_for_each(|thread| thread?.join().map_err(|_| anyhow!("a game panicked"))?)
+    })
 }
 
 /// The winner, or a draw, if the latest scores of both sides agree on it.

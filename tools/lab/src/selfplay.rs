@@ -6,13 +6,13 @@
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use anyhow::{Result, anyhow, ensure};
-use chuhe::internals::{Params, own, quiet_plies, thread};
+use anyhow::{Result, ensure};
+use chuhe::internals::{Params, own, quiet_plies};
 use chuhe::{Game, Position, Score};
 use fastrand::Rng;
 use parking_lot::Mutex;
 
-use crate::arena::{Ending, Record};
+use crate::arena::{Ending, Record, on_threads};
 use crate::data::{self, Sample, points_of};
 use crate::openings::{Openings, rng_for};
 use crate::player::{Control, Eval, Local};
@@ -82,10 +82,7 @@ pub fn play(eval: &Eval, settings: &Settings, seed: u64, threads: usize) -> Resu
         }
         Ok(())
     };
-    std::thread::scope(|scope| {
-        let threads: Vec<_> = (0..threads).map(|_| thread("selfplay").spawn_scoped(scope, work)).collect();
-        threads.into_iter().try_for_each(|thread| thread?.join().map_err(|_| anyhow!("a game panicked"))?)
-    })?;
+    on_threads(threads, work)?;
     let (samples, ticker) = kept.into_inner();
     eprintln!(
         "played {} positions from {} games in {:.0} s",
