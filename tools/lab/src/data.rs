@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use bytemuck::{Pod, Zeroable};
-use chuhe::internals::{own, quiet_plies, setup, unchecked_position};
+use chuhe::internals::{own, quiet_plies, setup, squares_of, unchecked_position};
 use chuhe::{Color, Position, Score};
 
 use crate::arena::{Ending, Record};
@@ -15,11 +15,14 @@ const SHARD: Format = Format { name: "shard", magic: *b"CHUHEDAT", version: 1 };
 const MAX_SHARD_BYTES: u64 = 8 << 30;
 /// Past this, the score says more about the move limit than about the pieces.
 const MAX_QUIET_PLIES: u16 = 50;
+pub const PIECE_CODES: usize = 14;
 const MAX_SCORE: i32 = 3000;
+/// Samples that differ on more squares than this are taken to be from different games.
+const MAX_CHANGES: u32 = 14;
 const NO_RESULT: u16 = 3;
 /// TD(λ): the share of a label that is the next position's. A shallow search so learns from what the game
 /// went on to show, with far less noise than the result alone has.
-const HINDSIGHT: f32 = 0.92;
+pub const HINDSIGHT: f32 = 0.92;
 /// The most, in points, that one move's change of score adds to a label. A larger one is mostly a blunder of the
 /// shallow search, which says little about the positions before it.
 const MAX_SURPRISE: f32 = 0.08;
@@ -88,6 +91,22 @@ impl Sample {
         (self.occupied() ^ other.occupied()).count_ones() <= 5
     }
 
+    /// A guess at how many plies later the next sample of a shard comes, unless it is from another game.
+    pub fn plies_to(&self, next: &Self) -> Option<i32> {
+        let here = self.position(Color::Red, false);
+        let changes = |mover| -> u32 {
+            let there = next.position(mover, false);
+            (0..PIECE_CODES)
+                .map(|code| (squares_of(&here, code) ^ squares_of(&there, code)).count_ones())
+                .sum()
+        };
+        let (same, other) = (changes(Color::Red), changes(Color::Black));
+        let (changed, is_odd) = (same.min(other), other < same);
+        let captures = self.occupied().count_ones().checked_sub(next.occupied().count_ones())?;
+        let plies = (changed / 2).max(captures + 1);
+        (changed <= MAX_CHANGES).then_some((plies + u32::from((plies % 2 == 1) != is_odd)) as i32)
+    }
+
     /// The points to learn, of which a share is the game's result, if it had one.
     #[inline(always)]
     pub fn target(&self, result_share: f32) -> f32 {
@@ -125,15 +144,19 @@ pub fn samples_of(record: &Record) -> Vec<Sample> {
             && position.piece_at(mv.to()).is_none()
             && quiet_plies(position) <= MAX_QUIET_PLIES
         {
-            let outlook = (searched + hindsight).clamp(0.0, 1.0);
-            let centipawns = (outlook / (1.0 - outlook)).ln() * own::CENTIPAWNS_PER_LOGIT as f32;
-            let sample =
-                Sample::new(position, (centipawns as i32).clamp(-MAX_SCORE, MAX_SCORE) as i16, record.winner);
+            let sample = Sample::new(position, label_of(searched + hindsight), record.winner);
             samples.push(if has_result { sample } else { Sample { half_points: NO_RESULT, ..sample } });
         }
     }
     samples.reverse();
     samples
+}
+
+/// The centipawns that stand for so many points.
+pub fn label_of(points: f32) -> i16 {
+    let points = points.clamp(0.0, 1.0);
+    let centipawns = (points / (1.0 - points)).ln() * own::CENTIPAWNS_PER_LOGIT as f32;
+    (centipawns.round() as i32).clamp(-MAX_SCORE, MAX_SCORE) as i16
 }
 
 pub fn points_of(score: Score) -> f32 {

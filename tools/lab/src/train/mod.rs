@@ -1,6 +1,7 @@
 //! The trainer.
 
 mod checkpoint;
+mod hindsight;
 mod model;
 mod optimizer;
 mod pass;
@@ -60,6 +61,9 @@ pub struct Settings {
     /// The share of the target that is the game's result; the rest is the search's score
     #[arg(long, default_value_t = 0.03)]
     result_share: f32,
+    /// The λ to cut the labels' 0.92 down to, with the help of the net that is trained on from
+    #[arg(long, default_value_t = 0.7)]
+    hindsight: f32,
     /// Positions in a row from one game that are learned together; more is faster, and learns less
     #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u8).range(1..=64))]
     run: u8,
@@ -95,6 +99,9 @@ pub fn train(
     };
     let start = from.map(|_| model.clone());
     let mut run = Run::new(model, samples, settings, threads)?;
+    if let Some(start) = &start {
+        hindsight::shorten(&mut run.samples, start, settings.hindsight, threads);
+    }
     let checkpoint = out.with_added_extension("checkpoint");
     if checkpoint.exists() {
         run.resume(State::load(&checkpoint)?);
@@ -149,6 +156,8 @@ impl<'a> Run<'a> {
         ensure!(sizes_fit, "the epochs, the rate and the decay must be numbers from 0 up");
         ensure!((0.0..=1.0).contains(&settings.result_share), "the result's share must be from 0 to 1");
         ensure!((0.0..=1.0).contains(&settings.keep), "the share to keep must be from 0 to 1");
+        let longest = data::HINDSIGHT;
+        ensure!((0.0..=longest).contains(&settings.hindsight), "the hindsight must be from 0 to {longest}");
         let mut run_id = DefaultHasher::new();
         let contents = [bytemuck::cast_slice(&samples), bytemuck::cast_slice(&model.values)];
         (contents.map(crc32fast::hash), format!("{settings:?}")).hash(&mut run_id);
@@ -203,6 +212,7 @@ impl<'a> Run<'a> {
             runs,
             result_share,
             gradient: Some(gradient),
+            values: None,
         });
         let loss: f64 = std::thread::scope(|scope| {
             let own = passes.next();
@@ -221,7 +231,7 @@ impl<'a> Run<'a> {
 
     fn held_out_loss(&self) -> f64 {
         let (model, inputs, result_share) = (&self.state.model, &self.inputs, self.settings.result_share);
-        Pass { model, inputs, runs: &[&self.held_out], result_share, gradient: None }.run()
+        Pass { model, inputs, runs: &[&self.held_out], result_share, gradient: None, values: None }.run()
             / self.held_out.len() as f64
     }
 }

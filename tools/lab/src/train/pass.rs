@@ -7,14 +7,13 @@ use chuhe::internals::{Backend, Inputs, OUTPUT_BUCKETS, Simd, WithSimd, cues, ow
 use chuhe::{Color, Position};
 
 use super::model::{Arrays, Model};
-use crate::data::{Sample, expected_points};
+use crate::data::{PIECE_CODES, Sample, expected_points};
 
 const LANES: usize = own::CUE_UNITS;
 type Tile = [f32; LANES];
 
 /// The squared error stops teaching where a game is all but won, so a little cross-entropy is added.
 pub const CROSS_ENTROPY_SHARE: f32 = 0.02;
-const PIECE_CODES: usize = 14;
 const COLORS: [Color; 2] = [Color::Red, Color::Black];
 
 /// Runs samples through a model, and returns the sum of their squared errors.
@@ -26,6 +25,8 @@ pub struct Pass<'a> {
     pub result_share: f32,
     /// Added to, if given.
     pub gradient: Option<&'a mut [f32]>,
+    /// Takes the points that the model expects from each sample, if given.
+    pub values: Option<&'a mut Vec<f32>>,
 }
 
 impl Pass<'_> {
@@ -37,7 +38,7 @@ impl Pass<'_> {
 impl WithSimd for Pass<'_> {
     type Output = f64;
 
-    fn with<S: Simd>(self, simd: S) -> f64 {
+    fn with<S: Simd>(mut self, simd: S) -> f64 {
         let (mut walk, mut loss) = (Walk::new(self.model, self.inputs, self.gradient), 0.0);
         simd.run(
             #[inline(always)]
@@ -51,6 +52,9 @@ impl WithSimd for Pass<'_> {
                         // A king on the centre file fixes no wing, so both mirror images are worth learning.
                         let output = walk.forward(&sample.position(mover, index % 2 == 1));
                         let predicted = expected_points(output.logit() * own::CENTIPAWNS_PER_LOGIT as f32);
+                        if let Some(values) = &mut self.values {
+                            values.push(predicted);
+                        }
                         let error = predicted - sample.target(self.result_share);
                         loss += f64::from(error * error);
                         walk.backward(&output, error * (predicted * (1.0 - predicted) + CROSS_ENTROPY_SHARE));

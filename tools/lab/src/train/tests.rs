@@ -46,7 +46,9 @@ fn the_engine_computes_what_the_trainer_does() {
 /// The gradient of a model's loss, and its squared errors. Only the first run is not mirrored.
 fn learn_from(model: &Model, runs: &[&[Sample]]) -> (Vec<f32>, f64) {
     let (inputs, mut gradient) = (own::inputs(model.shape.king_buckets), vec![0.0; model.values.len()]);
-    let loss = Pass { model, inputs: &inputs, runs, result_share: 0.0, gradient: Some(&mut gradient) }.run();
+    let loss =
+        Pass { model, inputs: &inputs, runs, result_share: 0.0, gradient: Some(&mut gradient), values: None }
+            .run();
     (gradient, loss)
 }
 
