@@ -9,12 +9,12 @@ pub const KNOTS: [u32; 6] = [2, 8, 14, 22, 32, 42];
 
 /// From `cargo lab chances`.
 const FITTED: [Curve; KNOTS.len()] = [
-    Curve { even_odds: 349.0, spread: 69.0 },
-    Curve { even_odds: 278.0, spread: 65.0 },
-    Curve { even_odds: 208.0, spread: 76.0 },
-    Curve { even_odds: 170.0, spread: 93.0 },
-    Curve { even_odds: 142.0, spread: 110.0 },
-    Curve { even_odds: 125.0, spread: 88.0 },
+    Curve { even_odds: 460.0, spread: 86.0 },
+    Curve { even_odds: 276.0, spread: 62.0 },
+    Curve { even_odds: 209.0, spread: 78.0 },
+    Curve { even_odds: 170.0, spread: 94.0 },
+    Curve { even_odds: 144.0, spread: 101.0 },
+    Curve { even_odds: 121.0, spread: 90.0 },
 ];
 
 /// The chances of each result for the side to move, in thousandths. They add up to 1,000.

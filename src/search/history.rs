@@ -66,6 +66,15 @@ impl Histories {
         bytemuck::write_zeroes(self);
     }
 
+    /// What held for the last search's position holds less for this one's.
+    pub fn fade(&mut self, kept_16ths: i32) {
+        if kept_16ths < 16 {
+            for value in self.main.as_flattened_mut().as_flattened_mut() {
+                *value = (i32::from(*value) * kept_16ths / 16) as i16;
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn quiet(&self, position: &Position, mv: Move, context: Context) -> i32 {
         self.quiet_from(position, mv.from(), context).to(mv.to())

@@ -75,6 +75,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
                 self.extend_line(ply, mv);
             }
             if score >= beta {
+                self.frame(ply).cutoffs += 1;
                 break;
             }
         }
@@ -174,7 +175,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let probe = |depth, cut| Query::zero_window(-alpha, depth, ply + 1, cut);
         let mut score = INFINITE;
         if depth >= self.params.reduce_min_depth && candidate.number > 1 + i32::from(ply == 0) {
-            let reduced = (full - self.reduction::<PV>(node, candidate)).min(full).max(1);
+            let reduced = (full - self.reduction::<PV>(node, candidate)).min(full + 1).max(1);
 
             score = -self.search::<false>(&child, probe(reduced, true));
 
@@ -206,15 +207,19 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
                 / 1024
     }
 
-    /// Late move reduction, in plies.
+    /// Late move reduction, in plies. A promising move's may be below zero.
     #[inline(always)]
     fn reduction<const PV: bool>(&self, node: &Node<'_>, candidate: Candidate) -> i32 {
         let params = &self.params;
         let hash_captures = node.entry.mv.is_some_and(|mv| node.position.is_capture(mv));
+        let is_often_refuted = self.frame_before(node.query.ply + 1, 0).cutoffs > 2;
         let reduction = self.base_reduction(node.query.depth, candidate)
             + params.reduce_cut_node * i32::from(node.query.cut)
             + params.reduce_not_improving * i32::from(!node.improving)
             + params.reduce_hash_capture * i32::from(hash_captures & !candidate.is_capture)
+            + params.reduce_many_cutoffs * i32::from(is_often_refuted)
+            + params.reduce_no_hash_move * i32::from(node.query.cut & node.entry.mv.is_none())
+            - params.reduce_less_per_move * candidate.number
             - params.reduce_check * i32::from(candidate.gives_check)
             - params.reduce_was_pv * i32::from(node.was_pv);
         reduction / 1024

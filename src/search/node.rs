@@ -149,7 +149,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         }
         self.frame(ply).eval = node.eval;
         self.frame(ply + 1).killer = None;
-
+        self.frame(ply + 2).cutoffs = 0;
         node
     }
 

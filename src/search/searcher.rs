@@ -29,6 +29,8 @@ pub struct Frame {
     /// That move, if it is quiet.
     pub quiet_move: Option<Move>,
     pub killer: Option<Move>,
+    /// How many nodes at this ply have failed high since their grandparent was entered.
+    pub cutoffs: u32,
 }
 
 pub struct Searcher<'a, I, E> {
@@ -70,6 +72,7 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
         job: &'a Job<'a>,
     ) -> Self {
         evaluator.reset(job.game.position());
+        histories.fade(params.main_history_kept_16ths);
         let mut lines = Vec::new();
         lines.resize_with(MAX_PLY + 1, ArrayVec::new);
         Self {
@@ -83,7 +86,7 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
             table_hits: 0,
             judge: Judge::new(job.rules()),
             trail: job.game.trail().clone(),
-            frames: [Frame { eval: None, slot: NO_SLOT, quiet_move: None, killer: None }; _],
+            frames: [Frame { eval: None, slot: NO_SLOT, quiet_move: None, killer: None, cutoffs: 0 }; _],
             lines,
             timer: None,
             pacer: Pacer::new(job),

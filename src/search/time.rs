@@ -25,6 +25,8 @@ pub struct Timer {
     deadline: Option<Duration>,
     /// The target passed while pondering, so the answer is due at the ponder hit.
     overdue: bool,
+    /// The share of the target that each iteration with the same best move takes off.
+    stability_step: f64,
 }
 
 impl Timer {
@@ -40,6 +42,7 @@ impl Timer {
             target: budget.map(|(target, _)| target),
             deadline: budget.map(|(_, deadline)| deadline).into_iter().chain(limits.move_time).min(),
             overdue: false,
+            stability_step: f64::from(params.time_stability_100ths) / 100.0,
         }
     }
 
@@ -55,7 +58,7 @@ impl Timer {
     pub fn has_thought_enough(&mut self, confidence: &Confidence, only_move: bool) -> bool {
         let Some(target) = self.target else { return false };
         let focus = 2.0 - 1.5 * confidence.best_move_share;
-        let stability = 1.3 - 0.06 * f64::from(confidence.stable_iterations.min(8));
+        let stability = 1.0 + self.stability_step * (5.0 - f64::from(confidence.stable_iterations.min(8)));
         let worry = (1.0 + f64::from(confidence.score_drop) / 100.0).clamp(0.85, 1.5);
         let wanted = target.as_secs_f64() * focus * stability * worry;
         self.overdue = only_move || self.started.elapsed().as_secs_f64() >= wanted;

@@ -102,6 +102,7 @@ fn shallow_params() -> Params {
         futility_base: 25,
         futility_margin: 50,
         history_bonus_per_depth: 900,
+        main_history_kept_16ths: 16,
         ..Params::default()
     }
 }

@@ -131,7 +131,9 @@ impl WithSimd for Run<'_, '_> {
 pub fn search(main: &mut Worker, helpers: &mut [Worker], job: &Job<'_>, reporter: Reporter<'_>) -> Report {
     let (signals, goals) = (job.signals, Goals::of(job.limits));
     signals.begin_search();
-    let timer = Timer::for_limits(job.limits, &job.settings, &Default::default(), job.started);
+    // Xiangqi's own pace is tuned for its longer games.
+    let pace = chuhe::internals::Params { time_horizon: 26, time_stability_100ths: 6, ..Default::default() };
+    let timer = Timer::for_limits(job.limits, &job.settings, &pace, job.started);
     let report = std::thread::scope(|scope| {
         let _recall = RecallOnDrop(signals);
         let refusal = helpers.iter_mut().take_while(|_| !signals.is_stopped()).find_map(|helper| {
