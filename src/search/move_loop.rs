@@ -53,7 +53,6 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             number += 1;
             let candidate = self.candidate(node, mv, number);
             // Nothing is skipped until a move is known not to lose, so a loss is always proven.
-
             if !score::is_loss(best) && self.is_hopeless(node, candidate, alpha, &mut picker) {
                 continue;
             }
@@ -175,10 +174,8 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let probe = |depth, cut| Query::zero_window(-alpha, depth, ply + 1, cut);
         let mut score = INFINITE;
         if depth >= self.params.reduce_min_depth && candidate.number > 1 + i32::from(ply == 0) {
-            let reduced = (full - self.reduction::<PV>(node, candidate)).min(full + 1).max(1);
-
+            let reduced = (full - self.reduction(node, candidate)).min(full + 1).max(1);
             score = -self.search::<false>(&child, probe(reduced, true));
-
             if score > alpha && reduced < full {
                 full += i32::from(score > alpha + self.params.research_deeper_margin + 2 * full);
                 score = -self.search::<false>(&child, probe(full, !cut));
@@ -209,10 +206,10 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
 
     /// Late move reduction, in plies. A promising move's may be below zero.
     #[inline(always)]
-    fn reduction<const PV: bool>(&self, node: &Node<'_>, candidate: Candidate) -> i32 {
+    fn reduction(&mut self, node: &Node<'_>, candidate: Candidate) -> i32 {
+        let is_often_refuted = self.frame(node.query.ply + 1).cutoffs > 2;
         let params = &self.params;
         let hash_captures = node.entry.mv.is_some_and(|mv| node.position.is_capture(mv));
-        let is_often_refuted = self.frame_before(node.query.ply + 1, 0).cutoffs > 2;
         let reduction = self.base_reduction(node.query.depth, candidate)
             + params.reduce_cut_node * i32::from(node.query.cut)
             + params.reduce_not_improving * i32::from(!node.improving)
