@@ -43,10 +43,10 @@ const fn grade(nodes: u32, whim: u32, haste_permille: u32) -> Grade {
 const GRADES: [Grade; MAX_LEVEL as usize] = [
     grade(1, 300, 1000), grade(1, 290, 850), grade(1, 279, 700), grade(1, 268, 555), grade(1, 256, 440),
     grade(1, 243, 325), grade(1, 226, 240), grade(1, 208, 155), grade(1, 189, 105), grade(1, 170, 75),
-    grade(30, 150, 45), grade(49, 132, 25), grade(79, 115, 5), grade(120, 98, 0), grade(190, 82, 0),
-    grade(315, 67, 0), grade(450, 55, 0), grade(670, 47, 0), grade(1000, 39, 0), grade(1450, 33, 0),
-    grade(2070, 29, 0), grade(2780, 26, 0), grade(3800, 23, 0), grade(4900, 20, 0), grade(6800, 18, 0),
-    grade(9600, 15, 0), grade(14_000, 13, 0), grade(20_000, 11, 0), grade(29_000, 9, 0), grade(42_000, 8, 0),
+    grade(30, 150, 45), grade(49, 132, 25), grade(79, 115, 5), grade(120, 98, 0), grade(168, 86, 0),
+    grade(240, 75, 0), grade(345, 64, 0), grade(460, 55, 0), grade(605, 49, 0), grade(800, 43, 0),
+    grade(1040, 38, 0), grade(1370, 34, 0), grade(1830, 30, 0), grade(2470, 27, 0), grade(3450, 24, 0),
+    grade(4650, 21, 0), grade(6500, 18, 0), grade(9300, 15, 0), grade(13_500, 13, 0), grade(20_000, 11, 0),
 ];
 
 impl Grade {

@@ -57,7 +57,6 @@ pub struct Searcher<'a, I, E> {
     pub next_poll: u64,
     pub stopped: bool,
     pub root_depth: i32,
-
     pub selective_depth: usize,
     /// While a null move is being verified, none is tried before this ply.
     pub null_from_ply: usize,
@@ -95,7 +94,6 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
             next_poll: 0,
             stopped: false,
             root_depth: 0,
-
             selective_depth: 0,
             null_from_ply: 0,
         }
