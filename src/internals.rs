@@ -2,15 +2,15 @@
 
 pub mod variants;
 
-use crate::board::Bitboard;
 pub use crate::board::{Setup, slots};
 pub use crate::engine::{State, options};
 pub use crate::eval::Evaluator;
 pub use crate::eval::nnue::{Inputs, NetPool, Nnue, OUTPUT_BUCKETS, cues, own};
 pub use crate::search::chances;
+pub use crate::search::one_ply::OnePly;
 pub use crate::search::{Job, Params, Settings, Signals, Table, Worker, search, thread};
-pub use crate::simd::{Backend, Isa, Simd, WithSimd};
-use crate::{Color, Limits, Piece, Position, Square};
+pub use crate::simd::{Backend, Block, Isa, Simd, WithSimd};
+use crate::{Color, Limits, Move, Piece, PieceKind, Position, Square};
 
 /// Lets the iteration that passes `nodes` finish, and starts no other. No progress is reported.
 pub fn soft_nodes(limits: Limits, nodes: u64) -> Limits {
@@ -32,11 +32,25 @@ pub fn unchecked_position(mover: Color, pieces: impl Iterator<Item = (usize, usi
     position
 }
 
-/// The squares of the pieces with a code, one bit each.
+/// The squares that hold different pieces in two positions.
 #[inline(always)]
-pub fn squares_of(position: &Position, code: usize) -> u128 {
-    let Bitboard(squares) = position.pieces(Piece::at(code).color(), Piece::at(code).kind());
-    squares
+pub fn changed_squares(before: &Position, after: &Position) -> impl Iterator<Item = usize> + use<> {
+    let mut changed = before.of_color(Color::Red) ^ after.of_color(Color::Red);
+    for kind in PieceKind::ALL {
+        changed |= before.of_kind(kind) ^ after.of_kind(kind);
+    }
+    changed.map(Square::index)
+}
+
+/// Each piece's code and square.
+#[inline(always)]
+pub fn pieces(position: &Position) -> impl Iterator<Item = (usize, usize)> {
+    position.occupied().map(|square| (position.occupant(square).index(), square.index()))
+}
+
+#[inline(always)]
+pub fn code_at(position: &Position, square: usize) -> Option<usize> {
+    position.piece_at(Square::at(square)).map(Piece::index)
 }
 
 /// The view that a side's king calls for.
@@ -48,4 +62,9 @@ pub fn view_id(inputs: &Inputs, position: &Position, color: Color) -> usize {
 /// The plies that count toward the move limit.
 pub fn quiet_plies(position: &Position) -> u16 {
     position.quiet_plies()
+}
+
+/// Whether a move gains at least `threshold` by static exchange.
+pub fn exchange_gains(position: &Position, mv: Move, threshold: i32) -> bool {
+    position.exchange_gains(mv, threshold)
 }

@@ -8,6 +8,8 @@ mod learning;
 mod limits;
 mod move_loop;
 mod node;
+#[cfg(feature = "internals")]
+pub mod one_ply;
 mod params;
 mod perft;
 mod picker;

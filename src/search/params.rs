@@ -31,6 +31,13 @@ macro_rules! params {
 }
 
 impl Params {
+    /// A static value, faded toward a draw as the move limit nears.
+    #[inline(always)]
+    pub fn faded(&self, value: i32, plies_left: i32) -> i32 {
+        let idle_plies = (120 - plies_left - self.fade_from_ply).max(0);
+        value * (1024 - idle_plies * self.fade_1024ths_per_ply) / 1024
+    }
+
     /// With less pruning, by so many steps: first none that rests on the histories' order of the moves, then
     /// none but the null move, and then none at all.
     pub fn with_less_pruning(mut self, steps: usize) -> Self {

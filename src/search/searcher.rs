@@ -191,8 +191,7 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
     /// The static value, faded toward a draw as the move limit nears, and corrected by history.
     #[inline(always)]
     pub fn corrected(&self, position: &Position, raw: i32, ply: usize) -> i32 {
-        let idle_plies = (120 - self.judge.plies_left(position) - self.params.fade_from_ply).max(0);
-        let faded = raw * (1024 - idle_plies * self.params.fade_1024ths_per_ply) / 1024;
+        let faded = self.params.faded(raw, self.judge.plies_left(position));
         let correction = self.histories.correction(&self.params, position, self.frame_before(ply, 1).slot);
         (faded + correction).clamp(-MAX_VALUE, MAX_VALUE)
     }

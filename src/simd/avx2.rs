@@ -3,6 +3,8 @@
 
 use std::arch::x86_64::*;
 
+use bytemuck::cast;
+
 use super::{Isa, Simd, kernels, token};
 
 #[derive(Clone, Copy)]
@@ -21,6 +23,7 @@ where
     Self: Isa,
 {
     type Vector = V;
+    type Bytes = __m128i;
     type SearchIsa = Avx2;
 
     fn search_isa(self) -> Avx2 {
@@ -29,6 +32,7 @@ where
 
     kernels! {
         fn splat32(value: i32) -> V { _mm256_set1_epi32(value) }
+        fn widen(bytes: __m128i) -> V { _mm256_cvtepi8_epi16(bytes) }
         fn add16(a: V, b: V) -> V { _mm256_add_epi16(a, b) }
         fn sub16(a: V, b: V) -> V { _mm256_sub_epi16(a, b) }
         fn mul16(a: V, b: V) -> V { _mm256_mullo_epi16(a, b) }
@@ -53,6 +57,16 @@ where
         }
         fn positive32(a: V) -> u32 {
             _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpgt_epi32(a, _mm256_setzero_si256()))) as u32
+        }
+        fn mul_add_f32(a: V, b: V, c: V) -> V { cast(_mm256_fmadd_ps(cast(a), cast(b), cast(c))) }
+        fn add_f32(a: V, b: V) -> V { cast(_mm256_add_ps(cast(a), cast(b))) }
+        fn mul_f32(a: V, b: V) -> V { cast(_mm256_mul_ps(cast(a), cast(b))) }
+        fn over_root_f32(a: V, b: V) -> V { cast(_mm256_div_ps(cast(a), _mm256_sqrt_ps(cast(b)))) }
+        fn clamp_f32(a: V, least: V, most: V) -> V {
+            cast(_mm256_min_ps(_mm256_max_ps(cast(a), cast(least)), cast(most)))
+        }
+        fn below_f32(a: V, limit: V) -> V {
+            cast(_mm256_and_ps(cast(a), _mm256_cmp_ps::<_CMP_LT_OQ>(cast(a), cast(limit))))
         }
     }
 }

@@ -3,6 +3,8 @@
 
 use std::arch::x86_64::*;
 
+use bytemuck::cast;
+
 use super::avx2::{Avx2, Ymm};
 use super::{Isa, Simd, kernels, token};
 
@@ -23,6 +25,7 @@ where
     Self: Isa,
 {
     type Vector = V;
+    type Bytes = __m256i;
     type SearchIsa = Avx2;
 
     fn search_isa(self) -> Avx2 {
@@ -32,6 +35,7 @@ where
 
     kernels! {
         fn splat32(value: i32) -> V { _mm512_set1_epi32(value) }
+        fn widen(bytes: __m256i) -> V { _mm512_cvtepi8_epi16(bytes) }
         fn add16(a: V, b: V) -> V { _mm512_add_epi16(a, b) }
         fn sub16(a: V, b: V) -> V { _mm512_sub_epi16(a, b) }
         fn mul16(a: V, b: V) -> V { _mm512_mullo_epi16(a, b) }
@@ -55,5 +59,15 @@ where
             _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), packed)
         }
         fn positive32(a: V) -> u32 { _mm512_cmpgt_epi32_mask(a, _mm512_setzero_si512()).into() }
+        fn mul_add_f32(a: V, b: V, c: V) -> V { cast(_mm512_fmadd_ps(cast(a), cast(b), cast(c))) }
+        fn add_f32(a: V, b: V) -> V { cast(_mm512_add_ps(cast(a), cast(b))) }
+        fn mul_f32(a: V, b: V) -> V { cast(_mm512_mul_ps(cast(a), cast(b))) }
+        fn over_root_f32(a: V, b: V) -> V { cast(_mm512_div_ps(cast(a), _mm512_sqrt_ps(cast(b)))) }
+        fn clamp_f32(a: V, least: V, most: V) -> V {
+            cast(_mm512_min_ps(_mm512_max_ps(cast(a), cast(least)), cast(most)))
+        }
+        fn below_f32(a: V, limit: V) -> V {
+            cast(_mm512_maskz_mov_ps(_mm512_cmp_ps_mask::<_CMP_LT_OQ>(cast(a), cast(limit)), cast(a)))
+        }
     }
 }

@@ -28,14 +28,19 @@ pub trait Isa: Copy + Send + Sync + 'static {
 }
 
 /// The operations that the nets are written in. All arithmetic wraps.
+#[cfg_attr(not(feature = "internals"), allow(dead_code, reason = "only the lab trains"))]
 pub trait Simd: Isa {
     /// One register, of at most 64 bytes.
     type Vector: Pod;
+    /// A byte for each of its `i16` lanes.
+    type Bytes: Pod;
     /// What the search itself is compiled for. Back ends share these, which keeps the library small.
     type SearchIsa: Isa;
 
     fn search_isa(self) -> Self::SearchIsa;
     fn splat32(self, value: i32) -> Self::Vector;
+    /// Signed bytes as `i16` lanes.
+    fn widen(self, bytes: Self::Bytes) -> Self::Vector;
     fn add16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn sub16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn mul16(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
@@ -49,6 +54,18 @@ pub trait Simd: Isa {
     fn narrow(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// One bit for each `i32` lane that is above zero.
     fn positive32(self, a: Self::Vector) -> u32;
+
+    // The trainer's operations, on `f32` lanes. Back ends may round them differently.
+
+    /// `a` × `b` + `c`.
+    fn mul_add_f32(self, a: Self::Vector, b: Self::Vector, c: Self::Vector) -> Self::Vector;
+    fn add_f32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn mul_f32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// `a` over the square root of `b`.
+    fn over_root_f32(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn clamp_f32(self, a: Self::Vector, least: Self::Vector, most: Self::Vector) -> Self::Vector;
+    /// The lanes of `a` that are below `limit`, and zero in the others.
+    fn below_f32(self, a: Self::Vector, limit: Self::Vector) -> Self::Vector;
 }
 
 /// A cache line of weights or sums. Every back end's vectors tile it.

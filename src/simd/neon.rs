@@ -39,6 +39,7 @@ where
     Self: Isa,
 {
     type Vector = V;
+    type Bytes = int8x8_t;
     // NEON is part of the base instruction set.
     type SearchIsa = Scalar;
 
@@ -48,6 +49,7 @@ where
 
     kernels! {
         fn splat32(value: i32) -> V { cast(vdupq_n_s32(value)) }
+        fn widen(bytes: int8x8_t) -> V { vmovl_s8(bytes) }
         fn add16(a: V, b: V) -> V { vaddq_s16(a, b) }
         fn sub16(a: V, b: V) -> V { vsubq_s16(a, b) }
         fn mul16(a: V, b: V) -> V { vmulq_s16(a, b) }
@@ -66,5 +68,11 @@ where
         }
         fn narrow(a: V, b: V) -> V { cast(vshrn_high_n_s16::<7>(vshrn_n_s16::<7>(a), b)) }
         fn positive32(a: V) -> u32 { vaddvq_u32(vandq_u32(vcgtzq_s32(cast(a)), cast([1_u32, 2, 4, 8]))) }
+        fn mul_add_f32(a: V, b: V, c: V) -> V { cast(vfmaq_f32(cast(c), cast(a), cast(b))) }
+        fn add_f32(a: V, b: V) -> V { cast(vaddq_f32(cast(a), cast(b))) }
+        fn mul_f32(a: V, b: V) -> V { cast(vmulq_f32(cast(a), cast(b))) }
+        fn over_root_f32(a: V, b: V) -> V { cast(vdivq_f32(cast(a), vsqrtq_f32(cast(b)))) }
+        fn clamp_f32(a: V, least: V, most: V) -> V { cast(vminq_f32(vmaxq_f32(cast(a), cast(least)), cast(most))) }
+        fn below_f32(a: V, limit: V) -> V { cast(vandq_u32(cast(a), vcltq_f32(cast(a), cast(limit)))) }
     }
 }

@@ -27,6 +27,7 @@ impl Isa for Scalar {
 
 impl Simd for Scalar {
     type Vector = V;
+    type Bytes = [i8; 8];
     type SearchIsa = Self;
 
     fn search_isa(self) -> Self {
@@ -36,6 +37,11 @@ impl Simd for Scalar {
     #[inline(always)]
     fn splat32(self, value: i32) -> V {
         cast([value; 4])
+    }
+
+    #[inline(always)]
+    fn widen(self, bytes: [i8; 8]) -> V {
+        from_fn(|i| bytes[i].into())
     }
 
     #[inline(always)]
@@ -83,4 +89,39 @@ impl Simd for Scalar {
         let lanes: [i32; 4] = cast(a);
         (0..4).map(|i| u32::from(lanes[i] > 0) << i).sum()
     }
+
+    #[inline(always)]
+    fn mul_add_f32(self, a: V, b: V, c: V) -> V {
+        by_f32([a, b, c], |[a, b, c]| a * b + c)
+    }
+
+    #[inline(always)]
+    fn add_f32(self, a: V, b: V) -> V {
+        by_f32([a, b], |[a, b]| a + b)
+    }
+
+    #[inline(always)]
+    fn mul_f32(self, a: V, b: V) -> V {
+        by_f32([a, b], |[a, b]| a * b)
+    }
+
+    #[inline(always)]
+    fn over_root_f32(self, a: V, b: V) -> V {
+        by_f32([a, b], |[a, b]| a / b.sqrt())
+    }
+
+    #[inline(always)]
+    fn clamp_f32(self, a: V, least: V, most: V) -> V {
+        by_f32([a, least, most], |[a, least, most]| a.max(least).min(most))
+    }
+
+    #[inline(always)]
+    fn below_f32(self, a: V, limit: V) -> V {
+        by_f32([a, limit], |[a, limit]| if a < limit { a } else { 0.0 })
+    }
+}
+
+#[inline(always)]
+fn by_f32<const N: usize>(vectors: [V; N], lane: impl Fn([f32; N]) -> f32) -> V {
+    cast::<[f32; 4], V>(from_fn(|i| lane(from_fn(|n| cast::<V, [f32; 4]>(vectors[n])[i]))))
 }

@@ -3,6 +3,8 @@
 
 use std::arch::x86_64::*;
 
+use bytemuck::cast;
+
 use super::{Scalar, Simd, kernels, token};
 
 #[derive(Clone, Copy)]
@@ -14,6 +16,7 @@ type V = __m128i;
 
 impl Simd for Sse41 {
     type Vector = V;
+    type Bytes = i64;
     type SearchIsa = Scalar;
 
     fn search_isa(self) -> Scalar {
@@ -22,6 +25,7 @@ impl Simd for Sse41 {
 
     kernels! {
         fn splat32(value: i32) -> V { _mm_set1_epi32(value) }
+        fn widen(bytes: i64) -> V { _mm_cvtepi8_epi16(_mm_cvtsi64_si128(bytes)) }
         fn add16(a: V, b: V) -> V { _mm_add_epi16(a, b) }
         fn sub16(a: V, b: V) -> V { _mm_sub_epi16(a, b) }
         fn mul16(a: V, b: V) -> V { _mm_mullo_epi16(a, b) }
@@ -35,6 +39,16 @@ impl Simd for Sse41 {
         fn narrow(a: V, b: V) -> V { _mm_packus_epi16(_mm_srli_epi16::<7>(a), _mm_srli_epi16::<7>(b)) }
         fn positive32(a: V) -> u32 {
             _mm_movemask_ps(_mm_castsi128_ps(_mm_cmpgt_epi32(a, _mm_setzero_si128()))) as u32
+        }
+        fn mul_add_f32(a: V, b: V, c: V) -> V { cast(_mm_add_ps(_mm_mul_ps(cast(a), cast(b)), cast(c))) }
+        fn add_f32(a: V, b: V) -> V { cast(_mm_add_ps(cast(a), cast(b))) }
+        fn mul_f32(a: V, b: V) -> V { cast(_mm_mul_ps(cast(a), cast(b))) }
+        fn over_root_f32(a: V, b: V) -> V { cast(_mm_div_ps(cast(a), _mm_sqrt_ps(cast(b)))) }
+        fn clamp_f32(a: V, least: V, most: V) -> V {
+            cast(_mm_min_ps(_mm_max_ps(cast(a), cast(least)), cast(most)))
+        }
+        fn below_f32(a: V, limit: V) -> V {
+            cast(_mm_and_ps(cast(a), _mm_cmplt_ps(cast(a), cast(limit))))
         }
     }
 }

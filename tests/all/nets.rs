@@ -30,32 +30,53 @@ fn assert_refused(bytes: &[u8], cause: &str) {
 
 #[test]
 fn the_built_in_net_is_small_and_reads_alike_from_bytes_and_from_a_zip() {
-    assert!(OWN.len() <= 4_000_000);
+    assert!(OWN.len() <= 5_000_000);
     let zip = zipped(&[("README", b"text"), ("nets/a.nnue", OWN)]);
     let [built_in, plain, unzipped] = [Engine::new().unwrap(), engine_with(OWN), engine_with(&zip)]
         .map(|engine| engine.search(&Game::default(), Limits::new().depth(6)).unwrap().lines);
     assert!(built_in == plain && built_in == unzipped);
 }
 
-/// The built-in net without its cues and its gate: left out in version 1, and as zeros in version 2.
-fn plain_net(version: u8) -> Vec<u8> {
-    let (width, inputs, cues) = (256, 3 * 692, 5809);
-    let cues_at = 64 + 2 * width * (1 + inputs + 16);
-    let (psqt_at, gate_biases_at) = (cues_at + 2 * (64 * cues + 16 * width), OWN.len() - 32);
-    let zeros = |count| vec![0; if version == 1 { 0 } else { count }];
+/// A random net in an old version of our format. Version 1 leaves out the cues and the gate.
+fn old_net(version: u8, cue_and_gate_size: i32) -> Vec<u8> {
+    let (width, inputs, cues, added) = (128, 3 * 692, 5809, usize::from(version > 1));
     let mut file =
-        [&OWN[..cues_at], &zeros(psqt_at - cues_at), &OWN[psqt_at..gate_biases_at], &zeros(32)].concat();
-    file[8] = version;
+        [b"CHUHENET", &[version, 0, 0, 0, 0, 0, 0, 0, 128, 0, 0, 0, 1, 0, 2, 2, 2, 2][..], &[0; 38]].concat();
+    for (count, bytes, size) in [
+        (width, 2, 200),
+        (inputs * width, 2, 140),
+        (16 * width, 2, 30),
+        (added * 64 * cues, 2, cue_and_gate_size),
+        (added * 16 * width, 2, cue_and_gate_size / 4),
+        (8 * inputs, 4, 3000),
+        (8, 4, 3000),
+        (added * 8, 4, 50 * cue_and_gate_size),
+    ] {
+        for at in 0..count {
+            let noise = crc32fast::hash(&((at * at + count) as u64).to_le_bytes()) >> 1;
+            file.extend(&(noise as i32 % (2 * size + 1) - size).to_le_bytes()[..bytes]);
+        }
+    }
     let checksum = crc32fast::hash(&file[16..]);
     file[12..16].copy_from_slice(&checksum.to_le_bytes());
     file
 }
 
 #[test]
-fn a_net_of_version_1_plays_as_one_whose_cues_and_gate_are_zero() {
-    let [old, new, whole] = [&plain_net(1), &plain_net(2), OWN]
-        .map(|net| engine_with(net).search(&Game::default(), Limits::new().depth(6)).unwrap().lines);
-    assert!(old == new && old != whole);
+fn nets_of_versions_1_and_2_give_the_values_that_they_gave_at_their_release() {
+    let values = |version, cue_and_gate_size| {
+        let engine = engine_with(&old_net(version, cue_and_gate_size));
+        [
+            "rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR w",
+            "2ba5/4ak3/bc4PN1/2p6/8p/p8/9/9/3p5/4K4 b",
+            "r2akab2/9/1cn1b1n2/p3p3p/2p3pr1/6P2/P1P1P3P/2N1C1N1c/4K4/1RBA1ABR1 w",
+        ]
+        .map(|fen| engine.evaluate(&fen.parse().unwrap()).unwrap())
+    };
+    assert_eq!(
+        [values(1, 0), values(2, 0), values(2, 40)],
+        [[781, 740, -29], [781, 740, -29], [587, 1655, -3]]
+    );
 }
 
 #[test]
@@ -121,7 +142,7 @@ fn other_formats_are_named() {
     assert_refused(&[0x20, 0x2f, 0xf3, 0x7a, 1, 2, 3, 4], "not supported");
     assert_refused(b"<html>Not found</html>", "not a net");
     assert_refused(&zipped(&[]), "empty");
-    assert_refused(&[&OWN[..8], &[3], &OWN[9..]].concat(), "format version 3");
+    assert_refused(&[&OWN[..8], &[4], &OWN[9..]].concat(), "format version 4");
     assert_refused(&zipped(&[("bomb", &vec![0; 33 << 20])]), "limit of 32 MiB");
 }
 

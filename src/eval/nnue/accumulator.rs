@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::net::Head;
+use super::rows::{Rows, WeightBlock};
 use super::{FirstLayer, Net, Output, Psqt, zeroed_vec};
 use crate::board::{Bitboard, Color, Move, Piece, PieceKind, Position, Square};
 use crate::error::Result;
@@ -118,8 +119,16 @@ impl WithSimd for CatchUp<'_> {
         simd.run(
             #[inline(always)]
             || {
+                let (layer, state) = (&self.nnue.net.weights().first, &mut self.nnue.state);
                 for color in Color::BOTH {
-                    self.nnue.state.catch_up(simd, &self.nnue.net.weights().first, self.position, color);
+                    match &layer.weights {
+                        Rows::Bytes(rows) => {
+                            state.catch_up(simd, Layer { layer, rows }, self.position, color)
+                        }
+                        Rows::Words(rows) => {
+                            state.catch_up(simd, Layer { layer, rows }, self.position, color)
+                        }
+                    }
                 }
             },
         );
@@ -153,17 +162,31 @@ impl WithSimd for Forward<'_> {
     }
 }
 
+/// The first layer, with its weights' size known.
+#[derive(Clone, Copy)]
+struct Layer<'a, W> {
+    layer: &'a FirstLayer,
+    rows: &'a [W],
+}
+
 impl State {
     /// Makes `color`'s sums at the top ply ready, and those on the way there when that is as cheap.
     #[inline(always)]
-    fn catch_up<S: Simd>(&mut self, simd: S, layer: &FirstLayer, position: &Position, color: Color) {
+    fn catch_up<S: Simd, W: WeightBlock>(
+        &mut self,
+        simd: S,
+        first: Layer<'_, W>,
+        position: &Position,
+        color: Color,
+    ) {
+        let layer = first.layer;
         let view_id = layer.inputs.view_id(position.king(color));
         let mut ready = self.top;
         while !self.frames[ready].ready[color as usize] {
             let frame = &self.frames[ready];
             let king_moved = frame.piece == Piece::new(color, PieceKind::King);
             if ready == 0 || (king_moved && layer.inputs.view_id(frame.mv.from()) != view_id) {
-                return self.refresh(simd, layer, position, color, view_id);
+                return self.refresh(simd, first, position, color, view_id);
             }
             ready -= 1;
         }
@@ -175,10 +198,10 @@ impl State {
             let removed = view[piece.index()][mv.from().index()];
             let (before, after) = sums.blocks[(ply - 1) * size..][..2 * size].split_at_mut(size);
             sums.psqt[ply] = match captured {
-                None => step(simd, layer, (before, sums.psqt[ply - 1]), after, added, [removed]),
+                None => step(simd, first, (before, sums.psqt[ply - 1]), after, added, [removed]),
                 Some(victim) => {
                     let removed = [removed, view[victim.index()][mv.to().index()]];
-                    step(simd, layer, (before, sums.psqt[ply - 1]), after, added, removed)
+                    step(simd, first, (before, sums.psqt[ply - 1]), after, added, removed)
                 }
             };
             self.frames[ply].ready[color as usize] = true;
@@ -186,10 +209,10 @@ impl State {
     }
 
     #[inline(always)]
-    fn refresh<S: Simd>(
+    fn refresh<S: Simd, W: WeightBlock>(
         &mut self,
         simd: S,
-        layer: &FirstLayer,
+        first @ Layer { layer, .. }: Layer<'_, W>,
         position: &Position,
         color: Color,
         view_id: usize,
@@ -209,10 +232,10 @@ impl State {
         for (index, (cached, fresh)) in cached.iter_mut().zip(fresh).enumerate() {
             let mut tile = *cached;
             for &input in &added {
-                add_tile(simd, &mut tile, &row::<S>(layer, input)[index]);
+                add_tile::<S, W>(simd, &mut tile, &row::<S, W>(first, input)[index]);
             }
             for &input in &removed {
-                sub_tile(simd, &mut tile, &row::<S>(layer, input)[index]);
+                sub_tile::<S, W>(simd, &mut tile, &row::<S, W>(first, input)[index]);
             }
             (*cached, *fresh) = (tile, tile);
         }
@@ -237,50 +260,50 @@ fn tiles<S: Simd>(blocks: &[Block]) -> &[Tile<S>] {
 }
 
 #[inline(always)]
-fn row<S: Simd>(layer: &FirstLayer, input: u16) -> &[Tile<S>] {
-    let size = layer.biases.len();
-    tiles::<S>(&layer.weights[usize::from(input) * size..][..size])
+fn row<S: Simd, W: WeightBlock>(first: Layer<'_, W>, input: u16) -> &[[W::Packed<S>; 4]] {
+    let size = first.layer.biases.len();
+    cast_slice(&first.rows[usize::from(input) * size..][..size]).as_chunks().0
 }
 
 #[inline(always)]
-fn add_tile<S: Simd>(simd: S, tile: &mut Tile<S>, weights: &Tile<S>) {
+fn add_tile<S: Simd, W: WeightBlock>(simd: S, tile: &mut Tile<S>, weights: &[W::Packed<S>; 4]) {
     for (sum, &weight) in tile.iter_mut().zip(weights) {
-        *sum = simd.add16(*sum, weight);
+        *sum = simd.add16(*sum, W::unpack(simd, weight));
     }
 }
 
 #[inline(always)]
-fn sub_tile<S: Simd>(simd: S, tile: &mut Tile<S>, weights: &Tile<S>) {
+fn sub_tile<S: Simd, W: WeightBlock>(simd: S, tile: &mut Tile<S>, weights: &[W::Packed<S>; 4]) {
     for (sum, &weight) in tile.iter_mut().zip(weights) {
-        *sum = simd.sub16(*sum, weight);
+        *sum = simd.sub16(*sum, W::unpack(simd, weight));
     }
 }
 
 /// Writes the sums after one move in a single pass, and returns its piece-square values.
 #[inline(always)]
-fn step<S: Simd, const REMOVED: usize>(
+fn step<S: Simd, W: WeightBlock, const REMOVED: usize>(
     simd: S,
-    layer: &FirstLayer,
+    first: Layer<'_, W>,
     (before, psqt): (&[Block], Psqt),
     after: &mut [Block],
     added: u16,
     removed: [u16; REMOVED],
 ) -> Psqt {
-    let gained = row::<S>(layer, added);
+    let gained = row::<S, W>(first, added);
     let mut lost = [gained; REMOVED];
     for (lost, input) in lost.iter_mut().zip(removed) {
-        *lost = row::<S>(layer, input);
+        *lost = row::<S, W>(first, input);
     }
     let (before, after) = (&tiles::<S>(before)[..gained.len()], &mut tiles_mut::<S>(after)[..gained.len()]);
     for index in 0..gained.len() {
         let mut tile = before[index];
-        add_tile(simd, &mut tile, &gained[index]);
+        add_tile::<S, W>(simd, &mut tile, &gained[index]);
         for lost in lost {
-            sub_tile(simd, &mut tile, &lost[index]);
+            sub_tile::<S, W>(simd, &mut tile, &lost[index]);
         }
         after[index] = tile;
     }
-    changed_psqt(layer, psqt, &[added], &removed)
+    changed_psqt(first.layer, psqt, &[added], &removed)
 }
 
 #[inline(always)]

@@ -19,7 +19,7 @@ pub struct Head {
     pub weights: Cow<'static, [Block]>,
     pub biases: Cow<'static, [i32]>,
     /// For each cue, what it adds to its own side's view and to the other's. A net may have none.
-    pub cue_weights: Cow<'static, [[Block; 2]]>,
+    pub cue_weights: Cow<'static, [Block]>,
     pub gate_weights: Cow<'static, [Block]>,
     pub gate_biases: Cow<'static, [i32]>,
 }
@@ -43,18 +43,12 @@ impl Head {
         views: [&[Block]; 2],
         psqt: [&Psqt; 2],
     ) -> Output {
-        let (bucket, size) = (output_bucket(position), views[0].len());
-        let firsts = self.with_cues(simd, position, [views[0][0], views[1][0]]);
-        let mut totals = [simd.splat32(0); 2];
-        for side in 0..2 {
-            let weights = &self.weights[(2 * bucket + side) * size..][..size];
-            let gate_weights = &self.gate_weights[(2 * bucket + side) * size..][..size];
-            let view = &views[side][..size];
-            for block in 1..size {
-                activate(simd, &view[block], [&weights[block], &gate_weights[block]], &mut totals);
-            }
-            activate(simd, &firsts[side], [&weights[0], &gate_weights[0]], &mut totals);
-        }
+        let bucket = output_bucket(position);
+        let totals = match self.cue_weights.len() / (2 * cues::COUNT) {
+            0 => self.totals(simd, bucket, views, [[]; 2]),
+            1 => self.totals(simd, bucket, views, self.with_cues::<S, 1>(simd, position, views)),
+            _ => self.totals(simd, bucket, views, self.with_cues::<S, 2>(simd, position, views)),
+        };
         let (logit, gate) =
             (output(totals[0], self.biases[bucket]), output(totals[1], self.gate_biases[bucket]));
         let gate = (ONE + gate).clamp(0, 2 * ONE);
@@ -65,28 +59,51 @@ impl Head {
         }
     }
 
-    /// Adds the position's cues to the first block of the mover's view and of the other's.
+    /// The lanes of the value and of the gate. `firsts` stand for each view's first blocks.
     #[inline(always)]
-    fn with_cues<S: Simd>(&self, simd: S, position: &Position, mut sums: [Block; 2]) -> [Block; 2] {
-        if self.cue_weights.is_empty() {
-            return sums;
+    fn totals<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        bucket: usize,
+        views: [&[Block]; 2],
+        firsts: [[Block; N]; 2],
+    ) -> [S::Vector; 2] {
+        let (size, mut totals) = (views[0].len(), [simd.splat32(0); 2]);
+        for side in 0..2 {
+            let weights = &self.weights[(2 * bucket + side) * size..][..size];
+            let gate_weights = &self.gate_weights[(2 * bucket + side) * size..][..size];
+            let view = &views[side][..size];
+            for block in 0..N {
+                activate(simd, &firsts[side][block], [&weights[block], &gate_weights[block]], &mut totals);
+            }
+            for block in N..size {
+                activate(simd, &view[block], [&weights[block], &gate_weights[block]], &mut totals);
+            }
         }
-        let (weights, mut lists) = (&self.cue_weights[..cues::COUNT], [cues::List::EMPTY; 2]);
-        cues::list(position, &mut lists, |cue| weights[cue].iter().for_each(prefetch));
+        totals
+    }
+
+    /// The first blocks of the mover's view and of the other's, with the position's cues added.
+    #[inline(always)]
+    fn with_cues<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        position: &Position,
+        views: [&[Block]; 2],
+    ) -> [[Block; N]; 2] {
+        let weights = &cast_slice::<_, [[Block; N]; 2]>(&self.cue_weights)[..cues::COUNT];
+        let mut lists = [cues::List::EMPTY; 2];
+        cues::list(position, &mut lists, |cue| weights[cue].as_flattened().iter().for_each(prefetch));
+        let mut sums = views.map(|view| view.as_chunks().0[0]);
         for color in [position.side_to_move(), !position.side_to_move()] {
             for cue in lists[color as usize].iter() {
-                add(simd, &mut sums, &weights[cue]);
+                for (sum, &more) in cast_slice_mut(&mut sums).iter_mut().zip(cast_slice(&weights[cue])) {
+                    *sum = simd.add16(*sum, more);
+                }
             }
             sums = [sums[1], sums[0]];
         }
         sums
-    }
-}
-
-#[inline(always)]
-fn add<S: Simd>(simd: S, sums: &mut [Block; 2], more: &[Block; 2]) {
-    for (sum, &more) in cast_slice_mut(sums).iter_mut().zip(cast_slice(more)) {
-        *sum = simd.add16(*sum, more);
     }
 }
 

@@ -12,6 +12,7 @@ pub mod own;
 mod pikafish;
 mod pool;
 mod reach;
+mod rows;
 
 pub use accumulator::Nnue;
 pub use inputs::Inputs;
@@ -20,6 +21,7 @@ pub use pool::NetPool;
 
 use std::borrow::Cow;
 
+use self::rows::Rows;
 use crate::error::{Error, Result};
 use crate::simd::Block;
 
@@ -34,7 +36,7 @@ pub struct FirstLayer {
     pub inputs: Inputs,
     pub biases: Cow<'static, [Block]>,
     /// One row as long as the biases for each input.
-    pub weights: Cow<'static, [Block]>,
+    pub weights: Rows,
     pub psqt: Cow<'static, [Psqt]>,
 }
 

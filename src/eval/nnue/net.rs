@@ -50,7 +50,7 @@ impl Weights {
             Head::Own(head) => (head.arrays(), &self.first),
             Head::Pikafish(head) => (head.arrays(), &self.first),
         };
-        arrays.extend([cast_slice(&first.biases), cast_slice(&first.psqt), cast_slice(&first.weights)]);
+        arrays.extend([cast_slice(&first.biases), cast_slice(&first.psqt), first.weights.as_bytes()]);
         arrays
     }
 }

@@ -7,20 +7,19 @@ use bytemuck::{Pod, Zeroable};
 use super::head::Head;
 pub use super::inputs::KingBuckets;
 use super::net::{self, Weights};
-use super::{FirstLayer, Inputs, OUTPUT_BUCKETS, Psqt, cues, zeroed_vec};
+use super::{FirstLayer, Inputs, OUTPUT_BUCKETS, Psqt, Rows, cues, zeroed_vec};
 use crate::board::{PieceKind, Position, slots};
 use crate::error::{Result, refuse};
 use crate::simd::Block;
 
 pub const MAGIC: &[u8; 8] = b"CHUHENET";
-/// Version 1 has no cues and no gate.
-pub const VERSION: u32 = 2;
+/// Version 2 has weights of 16 bits and 32 cue units. Version 1 also has no cues and no gate.
+pub const VERSION: u32 = 3;
 /// The checksum covers the file from here on.
 pub const CHECKED_FROM: usize = 16;
 pub const WIDTH_STEP: usize = 128;
 pub const MAX_WIDTH: usize = 2048;
-/// The units at the start of each view that cues add to.
-pub const CUE_UNITS: usize = Block::LANES;
+pub const CUE_UNIT_COUNTS: [usize; 2] = [Block::LANES, 2 * Block::LANES];
 
 /// What 1.0 is in the accumulator, where activations are clipped to it.
 pub const ACTIVATION_ONE: i32 = 255;
@@ -38,7 +37,13 @@ pub struct Header {
     pub checksum: u32,
     pub width: u32,
     pub king_buckets: KingBuckets,
-    pub padding: [u8; 38],
+    /// The units at the start of each view that cues add to.
+    pub cue_units: u16,
+    /// The size of each of the first layer's weights: 1 or 2.
+    pub weight_bytes: u32,
+    /// How many positions the net has learned from, or 0 if that is not known.
+    pub positions: u64,
+    pub padding: [u8; 24],
 }
 
 pub fn inputs(buckets: KingBuckets) -> Inputs {
@@ -71,10 +76,19 @@ pub struct Sections<'a> {
 
 impl<'a> Sections<'a> {
     pub fn of(file: &'a [u8]) -> Result<Self> {
+        let sections = Self::unchecked(file)?;
+        if crc32fast::hash(&file[CHECKED_FROM..]) != sections.header.checksum {
+            refuse!(InvalidNet, "the net is damaged: its checksum is wrong");
+        }
+        Ok(sections)
+    }
+
+    /// Checks all but the checksum.
+    fn unchecked(file: &'a [u8]) -> Result<Self> {
         let Some((header, mut rest)) = file.split_at_checked(size_of::<Header>()) else {
             refuse!(InvalidNet, "the net is cut short inside its header");
         };
-        let header: Header = bytemuck::pod_read_unaligned(header);
+        let mut header: Header = bytemuck::pod_read_unaligned(header);
         let width = header.width as usize;
         if header.magic != *MAGIC {
             refuse!(InvalidNet, "the net is not in Chuhe's format");
@@ -87,16 +101,23 @@ impl<'a> Sections<'a> {
             );
         }
         let width_fits = (1..=MAX_WIDTH).contains(&width) && width.is_multiple_of(WIDTH_STEP);
-        if !width_fits || header.king_buckets.iter().any(|&bucket| bucket > 5) {
+        if header.version < 3 {
+            (header.cue_units, header.weight_bytes, header.positions) = (32, 2, 0);
+        }
+        if !width_fits
+            || header.king_buckets.iter().any(|&bucket| bucket > 5)
+            || !CUE_UNIT_COUNTS.contains(&header.cue_units.into())
+            || !(1..=2).contains(&header.weight_bytes)
+        {
             refuse!(InvalidNet, "the net is damaged: its header gives an impossible shape");
         }
         let inputs = input_count(header.king_buckets);
         let since_2 = usize::from(header.version >= 2);
         let sizes = [
             2 * width,
-            2 * width * inputs,
+            header.weight_bytes as usize * width * inputs,
             4 * width * OUTPUT_BUCKETS,
-            since_2 * 4 * CUE_UNITS * cues::COUNT,
+            since_2 * 4 * usize::from(header.cue_units) * cues::COUNT,
             since_2 * 4 * width * OUTPUT_BUCKETS,
             size_of::<Psqt>() * inputs,
             size_of::<Psqt>(),
@@ -106,9 +127,6 @@ impl<'a> Sections<'a> {
         if file.len() != expected {
             let fault = if file.len() < expected { "cut short" } else { "damaged" };
             refuse!(InvalidNet, "the net is {fault}: it has {} bytes, not {expected}", file.len());
-        }
-        if crc32fast::hash(&file[CHECKED_FROM..]) != header.checksum {
-            refuse!(InvalidNet, "the net is damaged: its checksum is wrong");
         }
         let [biases, weights, head_weights, cue_weights, gate_weights, psqt, head_biases, gate_biases] =
             sizes.map(|size| rest.split_off(..size).unwrap_or_default());
@@ -129,7 +147,10 @@ impl<'a> Sections<'a> {
         let first = FirstLayer {
             inputs: inputs(self.header.king_buckets),
             biases: K::keep(self.biases)?,
-            weights: K::keep(self.weights)?,
+            weights: match self.header.weight_bytes {
+                1 => Rows::Bytes(K::keep(self.weights)?),
+                _ => Rows::Words(K::keep(self.weights)?),
+            },
             psqt: K::keep(self.psqt)?,
         };
         let head = Head {
@@ -174,7 +195,8 @@ pub(super) fn read(file: &[u8]) -> Result<Weights> {
     Sections::of(file)?.assemble::<Copied>()
 }
 
-/// Reads a file that is part of the binary, with no copy.
+/// Reads a file that is part of the binary, with no copy. A test checks its checksum, which here would page in
+/// every weight for each new engine.
 pub(super) fn read_in_place(file: &'static [u8]) -> Result<Weights> {
-    Sections::of(file)?.assemble::<InPlace>()
+    Sections::unchecked(file)?.assemble::<InPlace>()
 }

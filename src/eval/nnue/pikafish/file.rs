@@ -5,7 +5,7 @@ use bytemuck::{Pod, cast_slice_mut, try_zeroed_box};
 use super::{Head, INPUTS, Stack, WIDTH, inputs};
 use crate::error::{Error, Result, refuse};
 use crate::eval::nnue::net::{self, Weights};
-use crate::eval::nnue::{FirstLayer, OUTPUT_BUCKETS, Psqt, zeroed_vec};
+use crate::eval::nnue::{FirstLayer, OUTPUT_BUCKETS, Psqt, Rows, zeroed_vec};
 use crate::simd::Block;
 
 /// The format's version number.
@@ -28,7 +28,7 @@ pub(in crate::eval::nnue) fn read(file: &[u8]) -> Result<Weights> {
     let first = FirstLayer {
         inputs: inputs(),
         biases: reader.compressed::<Block, i16>(WIDTH / Block::LANES)?.into(),
-        weights: reader.compressed::<Block, i16>(INPUTS * WIDTH / Block::LANES)?.into(),
+        weights: Rows::Words(reader.compressed::<Block, i16>(INPUTS * WIDTH / Block::LANES)?.into()),
         psqt: reader.compressed::<Psqt, i32>(INPUTS)?.into(),
     };
     let stacks = try_zeroed_box().map_err(|()| Error::no_memory("the net"))?;
