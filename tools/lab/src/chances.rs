@@ -12,7 +12,7 @@ use crate::arena::{Arena, Record};
 use crate::openings::Openings;
 use crate::player::{Control, Eval, Spec};
 use crate::progress::Ticker;
-use crate::{data, selfplay, stats};
+use crate::{data, labels, selfplay, stats};
 
 type Model = [Curve; KNOTS.len()];
 
@@ -117,7 +117,7 @@ pub fn command(args: &Args, threads: usize) -> Result<()> {
     let (mut games, mut samples, mut ticker) = (Vec::new(), Vec::new(), Ticker::start());
     Arena::new(&players, &Openings::Varied, args.seed, threads).run(args.games, |_, records| {
         games.extend(records.iter().map(sightings));
-        samples.extend(records.iter().filter(|_| args.shard.is_some()).flat_map(data::samples_of));
+        samples.extend(records.iter().filter(|_| args.shard.is_some()).flat_map(labels::samples_of));
         ticker.tick(|_| format!("{} of {} games", games.len(), args.games));
         ControlFlow::Continue(())
     })?;

@@ -4,28 +4,15 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use bytemuck::{Pod, Zeroable};
-use chuhe::internals::{own, quiet_plies, setup, squares_of, unchecked_position};
-use chuhe::{Color, Position, Score};
+use chuhe::internals::{own, setup, unchecked_position};
+use chuhe::{Color, Position};
 
-use crate::arena::{Ending, Record};
 use crate::chunk::Format;
 use crate::files;
 
-const SHARD: Format = Format { name: "shard", magic: *b"CHUHEDAT", version: 1 };
+const SHARD: Format = Format { name: "shard", magic: *b"CHUHEDAT", versions: 1..=1 };
 const MAX_SHARD_BYTES: u64 = 8 << 30;
-/// Past this, the score says more about the move limit than about the pieces.
-const MAX_QUIET_PLIES: u16 = 50;
-pub const PIECE_CODES: usize = 14;
-const MAX_SCORE: i32 = 3000;
-/// Samples that differ on more squares than this are taken to be from different games.
-const MAX_CHANGES: u32 = 14;
-const NO_RESULT: u16 = 3;
-/// TD(λ): the share of a label that is the next position's. A shallow search so learns from what the game
-/// went on to show, with far less noise than the result alone has.
-pub const HINDSIGHT: f32 = 0.92;
-/// The most, in points, that one move's change of score adds to a label. A larger one is mostly a blunder of the
-/// shallow search, which says little about the positions before it.
-const MAX_SURPRISE: f32 = 0.08;
+pub const NO_RESULT: u16 = 3;
 
 /// A position turned so that red is to move, with its labels for that side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -56,6 +43,10 @@ impl Sample {
         }
         let half_points = winner.map_or(1, |winner| 2 * u16::from(winner == mover));
         Self { occupied: std::array::from_fn(|i| occupied.to_le_bytes()[i]), pieces, centipawns, half_points }
+    }
+
+    pub fn without_result(self) -> Self {
+        Self { half_points: NO_RESULT, ..self }
     }
 
     fn occupied(&self) -> u128 {
@@ -91,22 +82,6 @@ impl Sample {
         (self.occupied() ^ other.occupied()).count_ones() <= 5
     }
 
-    /// A guess at how many plies later the next sample of a shard comes, unless it is from another game.
-    pub fn plies_to(&self, next: &Self) -> Option<i32> {
-        let here = self.position(Color::Red, false);
-        let changes = |mover| -> u32 {
-            let there = next.position(mover, false);
-            (0..PIECE_CODES)
-                .map(|code| (squares_of(&here, code) ^ squares_of(&there, code)).count_ones())
-                .sum()
-        };
-        let (same, other) = (changes(Color::Red), changes(Color::Black));
-        let (changed, is_odd) = (same.min(other), other < same);
-        let captures = self.occupied().count_ones().checked_sub(next.occupied().count_ones())?;
-        let plies = (changed / 2).max(captures + 1);
-        (changed <= MAX_CHANGES).then_some((plies + u32::from((plies % 2 == 1) != is_odd)) as i32)
-    }
-
     /// The points to learn, of which a share is the game's result, if it had one.
     #[inline(always)]
     pub fn target(&self, result_share: f32) -> f32 {
@@ -123,47 +98,6 @@ impl Sample {
             && self.occupied() >> 90 == 0
             && counts[..2] == [1, 1]
             && counts.iter().zip(MOST).all(|(&count, most)| count <= most)
-    }
-}
-
-/// A game's quiet positions: not in check, with no capture to make, and not yet decided.
-pub fn samples_of(record: &Record) -> Vec<Sample> {
-    let mut game = record.game.clone();
-    // For the side that moves next, working back from the result: its score in points, and what hindsight adds.
-    let result = record.winner.map_or(0.5, |winner| f32::from(winner == game.position().side_to_move()));
-    let has_result = record.ending != Ending::CutShort;
-    let mut next = has_result.then_some(result);
-    let (mut hindsight, mut samples) = (0.0, Vec::new());
-    while let Some(mv) = game.undo() {
-        let (position, score) = (game.position(), record.scores[game.moves().len()]);
-        let searched = score.map(points_of).or(next.map(|next| 1.0 - next)).unwrap_or(0.5);
-        let surprise = next.replace(searched).map_or(0.0, |next| 1.0 - next - searched);
-        hindsight = HINDSIGHT * (surprise.clamp(-MAX_SURPRISE, MAX_SURPRISE) - hindsight);
-        if matches!(score, Some(Score::Centipawns(centipawns)) if centipawns.abs() <= MAX_SCORE)
-            && !position.in_check()
-            && position.piece_at(mv.to()).is_none()
-            && quiet_plies(position) <= MAX_QUIET_PLIES
-        {
-            let sample = Sample::new(position, label_of(searched + hindsight), record.winner);
-            samples.push(if has_result { sample } else { Sample { half_points: NO_RESULT, ..sample } });
-        }
-    }
-    samples.reverse();
-    samples
-}
-
-/// The centipawns that stand for so many points.
-pub fn label_of(points: f32) -> i16 {
-    let points = points.clamp(0.0, 1.0);
-    let centipawns = (points / (1.0 - points)).ln() * own::CENTIPAWNS_PER_LOGIT as f32;
-    (centipawns.round() as i32).clamp(-MAX_SCORE, MAX_SCORE) as i16
-}
-
-pub fn points_of(score: Score) -> f32 {
-    match score {
-        Score::Centipawns(centipawns) => expected_points(centipawns as f32),
-        Score::Mate(moves) => f32::from(moves > 0),
-        _ => 0.5,
     }
 }
 
@@ -184,7 +118,7 @@ pub fn read_shard(path: &Path) -> Result<Vec<Sample>> {
 fn decode(mut bytes: &[u8]) -> Result<Vec<Sample>> {
     let mut samples = Vec::new();
     loop {
-        let (whole, rest) = SHARD.open(&mut bytes)?.as_chunks::<{ size_of::<Sample>() }>();
+        let (whole, rest) = SHARD.open(&mut bytes)?.1.as_chunks::<{ size_of::<Sample>() }>();
         ensure!(rest.is_empty(), "the shard is damaged: it ends inside a position");
         samples.extend(whole.iter().map(|bytes| bytemuck::pod_read_unaligned::<Sample>(bytes)));
         if bytes.is_empty() {
@@ -217,20 +151,6 @@ mod tests {
         ] {
             assert!(red.position(mover, mirror).to_string().starts_with(fen), "{fen}");
         }
-    }
-
-    #[test]
-    fn labels_lean_toward_what_came_next_and_captures_are_left_out() {
-        let mut game = chuhe::Game::default();
-        ["h2e2", "h9g7", "e2e6", "a9a8"].iter().for_each(|mv| game.play(mv.parse().unwrap()).unwrap());
-        let scores = vec![Some(Score::Centipawns(0)); 4];
-        let record = Record { game, scores, winner: Some(Color::Red), ending: Ending::Adjudicated };
-        let labels: Vec<_> = samples_of(&record).iter().map(|sample| sample.centipawns).collect();
-        // The win is a surprise that counts for 0.08, so the first label is 0.5 + 0.08 × 0.92⁴ = 0.557 points.
-        assert_eq!(labels, [46, -50, -59]);
-        // A game with no result holds no surprise at its end.
-        let unfinished = samples_of(&Record { winner: None, ending: Ending::CutShort, ..record });
-        assert!(unfinished.iter().all(|sample| (sample.centipawns, sample.half_points) == (0, NO_RESULT)));
     }
 
     #[test]

@@ -28,3 +28,9 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     };
     read().with_context(|| format!("cannot read {}", path.display()))
 }
+
+/// A text's lines, trimmed. It is UTF-8, unless a byte order mark says otherwise.
+pub fn lines(bytes: &[u8]) -> Vec<String> {
+    let text = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n");
+    text.split(['\n', '\r']).map(|line| line.trim_matches(['\u{feff}', '\u{1a}']).trim().to_owned()).collect()
+}

@@ -11,6 +11,7 @@ mod duel;
 mod embedding;
 mod files;
 mod formats;
+mod labels;
 mod learn;
 mod openings;
 mod player;
@@ -44,8 +45,10 @@ struct Lab {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Play, train, match and promote in a loop, at the lowest priority
+    /// Play and learn without a stop, at the lowest priority
     Learn(learn::Args),
+    /// Show how the net of `learn` has done in its matches
+    Curve(learn::curve::Args),
     /// Write a shard of training positions
     Selfplay(selfplay::Args),
     /// Train a net on shards
@@ -81,6 +84,11 @@ fn parse<T: FromStr<Err = anyhow::Error>>(text: &str) -> Result<T, String> {
     text.parse().map_err(|error| format!("{error:#}"))
 }
 
+/// Parses a share of a whole.
+fn share(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("it must be a number from 0 to 1")
+}
+
 fn main() -> ExitCode {
     match run(&Lab::parse()) {
         Ok(()) => ExitCode::SUCCESS,
@@ -95,6 +103,7 @@ fn run(lab: &Lab) -> anyhow::Result<()> {
     let threads = lab.threads.or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
     match &lab.command {
         Command::Learn(args) => learn::command(args, threads),
+        Command::Curve(args) => learn::curve::command(args),
         Command::Selfplay(args) => selfplay::command(args, threads),
         Command::Train(args) => train::command(args, threads),
         Command::Match(args) => duel::command(args, threads),

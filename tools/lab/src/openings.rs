@@ -65,17 +65,9 @@ impl Opener<Game> for Openings {
 
 /// One FEN a line. Blank lines and `#` comments, in any encoding, are skipped.
 fn parse(bytes: &[u8]) -> Result<Vec<Position>> {
-    let utf16 = |decode: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(decode).collect::<Vec<_>>())
-    };
-    let text = match bytes {
-        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes).into_owned(),
-    };
     let mut positions = Vec::new();
-    for (index, line) in text.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
-        let fen = line.split('#').next().unwrap_or_default().trim_matches(['\u{feff}', '\u{1a}']).trim();
+    for (index, line) in files::lines(bytes).iter().enumerate() {
+        let fen = line.split('#').next().unwrap_or_default().trim();
         if !fen.is_empty() {
             positions.push(fen.parse().with_context(|| format!("line {}", index + 1))?);
         }

@@ -2,12 +2,15 @@
 
 use std::fmt;
 
+use bytemuck::{Pod, Zeroable};
+
 /// The two-sided 95% point of the normal distribution.
 pub const Z_95: f64 = 1.96;
 pub const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
 
 /// Results for the first player. The two games of an opening are not independent, so the pair is the unit.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
 pub struct Tally {
     /// Games lost, drawn and won.
     games: [u64; 3],

@@ -16,7 +16,7 @@ use crate::openings::Openings;
 use crate::player::{Control, Eval, Spec, set_param};
 use crate::progress::Ticker;
 use crate::stats::{self, Trial};
-use crate::{data, duel, selfplay};
+use crate::{data, duel, labels, selfplay};
 
 /// The chance that a given player has a given change. A low one keeps the players near the defaults.
 const SHARE: f32 = 0.3;
@@ -94,7 +94,7 @@ pub fn command(args: &Args, threads: usize) -> Result<()> {
         let score = duel::half_points(pair).iter().sum::<usize>() as f64 / 4.0;
         trials.push(Trial { holders: deal(args, round), score });
         if args.shard.is_some() {
-            samples.extend(pair.iter().flat_map(data::samples_of));
+            samples.extend(pair.iter().flat_map(labels::samples_of));
         }
         ticker.tick(|_| format!("{} of {} games", 2 * trials.len(), args.games));
         ControlFlow::Continue(())

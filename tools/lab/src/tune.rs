@@ -15,7 +15,7 @@ use crate::arena::Arena;
 use crate::openings::Openings;
 use crate::player::{Control, Eval, Spec};
 use crate::progress::Ticker;
-use crate::{data, duel, selfplay};
+use crate::{data, duel, labels, selfplay};
 
 /// A step's share of a number's first value. It is never below 1.
 const STEP_SHARE: f64 = 0.3;
@@ -100,7 +100,7 @@ pub fn command(args: &Args, threads: usize) -> Result<()> {
         let margin = duel::half_points(pair).iter().sum::<usize>() as f64 - 2.0;
         let rate = args.rate * (1.0 - 2.0 / 3.0 * round as f64 / rounds as f64);
         nudge(&mut numbers.lock(), signs(args.seed, round), rate * margin);
-        samples.extend(pair.iter().filter(|_| args.shard.is_some()).flat_map(data::samples_of));
+        samples.extend(pair.iter().filter(|_| args.shard.is_some()).flat_map(labels::samples_of));
         ticker.tick(|_| format!("{} of {} games", 2 * round, args.games));
         ControlFlow::Continue(())
     })?;

@@ -1,7 +1,8 @@
 //! The lab's commands, end to end.
 
+use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 /// What the command printed, or its error.
 fn lab(folder: &Path, arguments: &str) -> Result<String, String> {
@@ -14,47 +15,68 @@ fn lab(folder: &Path, arguments: &str) -> Result<String, String> {
     if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
 }
 
+/// The count of positions in a net's header.
+fn positions_of(net: &Path) -> u64 {
+    u64::from_le_bytes(std::fs::read(net).unwrap()[32..40].try_into().unwrap())
+}
+
+const LEARN: &str = "learn --match-games 4 --match-nodes 100 --threads 2";
+
 #[test]
-fn learn_goes_on_from_the_step_that_it_was_in() {
+fn learn_goes_on_from_its_folder_or_from_a_net_alone_and_shows_its_curve() {
     let folder = tempfile::tempdir().unwrap();
-    let (folder, small) = (folder.path(), "--positions 1500 --nodes 50");
-    let learn =
-        format!("learn --from classical --generations 1 --width 128 --gate-games 4 --gate-nodes 100 {small}");
-    assert!(lab(folder, &learn).unwrap().starts_with("generation 1: 4 games"));
+    let (folder, best) = (folder.path(), folder.path().join("work/best.nnue"));
+    std::fs::write(folder.join("games.txt"), "1-0 | C55 | h2e2 h9g7\n").unwrap();
+    assert!(lab(folder, "curve").unwrap_err().contains("no match"));
+    for (until, shape) in [(1000, "--width 128"), (2000, "--games games.txt"), (3000, "--width 256")] {
+        let before = if best.exists() { positions_of(&best) } else { 0 };
+        lab(folder, &format!("{LEARN} --from classical --nodes 30 --until {} {shape}", before + until))
+            .unwrap();
+        assert!(positions_of(&best) >= before + until);
+    }
+    assert_eq!(lab(folder, "curve").unwrap().matches("4 games").count(), 3);
 
-    // As if a kill had come after the second generation's games.
-    lab(folder, &format!("selfplay work/fresh.shard --net classical {small}")).unwrap();
-    let played = std::fs::read(folder.join("work/fresh.shard")).unwrap();
-    assert!(lab(folder, &learn).unwrap().starts_with("generation 2:"));
-    assert!(std::fs::read(folder.join("work/shards/000002.shard")).unwrap() == played);
-
-    lab(folder, "train a.nnue work/shards/000001.shard work/shards/000002.shard --width 128").unwrap();
-    assert!(chuhe::Net::from_file(folder.join("a.nnue")).is_ok());
+    // On a new machine there is only the net.
+    let elsewhere = format!("{LEARN} --dir new --from work/best.nnue --until");
+    lab(folder, &format!("{elsewhere} {}", positions_of(&best))).unwrap();
+    assert!(std::fs::read(folder.join("new/best.nnue")).unwrap() == std::fs::read(&best).unwrap());
+    lab(folder, &format!("{elsewhere} {}", positions_of(&best) + 500)).unwrap();
+    assert!(positions_of(&folder.join("new/best.nnue")) >= positions_of(&best) + 500);
 }
 
 #[test]
-fn learn_promotes_a_winner_and_only_a_winner() {
+fn learn_has_its_folder_to_itself_takes_in_shards_and_outlives_a_kill() {
     let folder = tempfile::tempdir().unwrap();
-    let (folder, strong) = (folder.path(), include_bytes!("../../../nets/chuhe.nnue"));
-    let learn =
-        "learn --from classical --generations 1 --positions 300 --nodes 50 --gate-games 60 --gate-nodes 200";
-    std::fs::create_dir(folder.join("work")).unwrap();
-    std::fs::write(folder.join("work/candidate.nnue"), strong).unwrap();
-    assert!(lab(folder, learn).unwrap().ends_with(": promoted\n"));
-    lab(folder, "train work/candidate.nnue work/shards/000001.shard --epochs 0").unwrap();
-    assert!(lab(folder, learn).unwrap().ends_with(": not promoted\n"));
-    assert!(std::fs::read(folder.join("work/best.nnue")).unwrap() == strong);
+    let (folder, shards) = (folder.path(), folder.path().join("work/shards"));
+    let learn = format!("{LEARN} --from classical --width 128 --nodes 30");
+    let mut command = Command::new(env!("CARGO_BIN_EXE_lab"));
+    let mut first =
+        command.args(learn.split(' ')).current_dir(folder).stderr(Stdio::piped()).spawn().unwrap();
+    let mut said = String::new();
+    BufReader::new(first.stderr.as_mut().unwrap()).read_line(&mut said).unwrap();
+    let second = lab(folder, &format!("{learn} --until 1"));
+    first.kill().and_then(|()| first.wait()).unwrap();
+    assert!(second.unwrap_err().contains("another learn"), "{said}");
+
+    lab(folder, "selfplay work/shards/b.shard --positions 20000").unwrap();
+    std::fs::write(shards.join("a.shard"), &std::fs::read(shards.join("b.shard")).unwrap()[..999]).unwrap();
+    lab(folder, &format!("{learn} --until 1000")).unwrap();
+    assert!(shards.join("a.shard").exists() && !shards.join("b.shard").exists());
+    // Its own games were far fewer than a batch.
+    assert!(positions_of(&folder.join("work/best.nnue")) > 8000);
+
+    lab(folder, "train a.nnue work/shards/taken/b.shard --from work/learn.checkpoint").unwrap();
+    assert!(chuhe::Net::from_file(folder.join("a.nnue")).is_ok());
 }
 
 #[test]
 fn a_foreign_net_may_not_make_training_data() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("foreign.nnue"), 0x7af3_2f20_u32.to_le_bytes()).unwrap();
-    for command in ["selfplay a.shard", "survey late_move_base=5 --shard a.shard"] {
+    for command in ["selfplay a.shard --net", "survey late_move_base=5 --shard a.shard --net", "learn --from"]
+    {
         assert!(
-            lab(folder.path(), &format!("{command} --net foreign.nnue"))
-                .unwrap_err()
-                .contains("only our own nets")
+            lab(folder.path(), &format!("{command} foreign.nnue")).unwrap_err().contains("only our own nets")
         );
     }
 }

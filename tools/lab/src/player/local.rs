@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use chuhe::internals::{Backend, Job, Params, Settings, Signals, Table, Worker, search, soft_nodes};
-use chuhe::{Game, Limits, Move, Net, SearchResult};
+use chuhe::{Game, Limits, Net, SearchResult};
 
 use super::{Control, Eval, Player, Reply};
 
@@ -16,11 +16,11 @@ pub struct Local {
 
 impl Local {
     pub fn new(eval: &Eval, params: Params, control: Control) -> Result<Self> {
-        let net = match eval {
-            Eval::BuiltIn => Some(Net::built_in()?),
-            Eval::Classical => None,
-            Eval::File(path) => Some(Net::from_file(path)?),
-        };
+        Self::with_net(eval.net()?, params, control)
+    }
+
+    /// With no net, it uses the classical evaluation.
+    pub fn with_net(net: Option<Net>, params: Params, control: Control) -> Result<Self> {
         let mut worker = Worker::new(net, Backend::best())?;
         worker.params = params;
         // A table that is cleared for every short game must be small.
@@ -31,10 +31,9 @@ impl Local {
         Ok(Self { worker: [worker], table: Table::new(megabytes)?, control })
     }
 
-    /// Thinks for about `nodes`, whatever the player's own control, and among `choices` if there are any.
-    pub fn think_for(&mut self, game: &Game, nodes: u64, choices: Option<Vec<Move>>) -> Result<Reply> {
-        let limits = limits_for(Control::SoftNodes(nodes), game, Default::default());
-        self.search(game, &choices.into_iter().fold(limits, Limits::only_moves))
+    /// Thinks for about `nodes`, whatever the player's own control.
+    pub fn think_for(&mut self, game: &Game, nodes: u64) -> Result<Reply> {
+        self.search(game, &limits_for(Control::SoftNodes(nodes), game, Default::default()))
     }
 
     fn search(&mut self, game: &Game, limits: &Limits) -> Result<Reply> {

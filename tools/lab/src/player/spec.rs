@@ -5,6 +5,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use anyhow::{Context, Error, Result, bail, ensure};
+use chuhe::Net;
 use chuhe::internals::Params;
 
 #[derive(Clone, Debug)]
@@ -55,6 +56,16 @@ pub enum Control {
 impl Spec {
     pub fn local(eval: Eval, control: Control) -> Self {
         Self { kind: Kind::Local { eval, params: Box::default() }, control }
+    }
+}
+
+impl Eval {
+    pub fn net(&self) -> Result<Option<Net>> {
+        Ok(match self {
+            Self::BuiltIn => Some(Net::built_in()?),
+            Self::Classical => None,
+            Self::File(path) => Some(Net::from_file(path)?),
+        })
     }
 }
 

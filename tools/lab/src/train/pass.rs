@@ -1,65 +1,64 @@
-//! The forward and backward pass, in tiles that the compiler turns into vector code.
+//! The forward and backward pass.
 //!
 //! Samples come in runs from one game. As in the engine, the first layer's sums follow the pieces that move. So
 //! does its gradient: an input gets the running total as it leaves, less the total as it came.
 
-use chuhe::internals::{Backend, Inputs, OUTPUT_BUCKETS, Simd, WithSimd, cues, own, squares_of, view_id};
+use chuhe::internals::{
+    Inputs, OUTPUT_BUCKETS, Simd, WithSimd, changed_squares, code_at, cues, own, pieces, view_id,
+};
 use chuhe::{Color, Position};
 
-use super::model::{Arrays, Model};
-use crate::data::{PIECE_CODES, Sample, expected_points};
-
-const LANES: usize = own::CUE_UNITS;
-type Tile = [f32; LANES];
+use super::kernels::{self, Floats, Term, gather, scatter};
+use super::model::Model;
+use super::shape::{Arrays, Shape};
+use crate::data::{Sample, expected_points};
 
 /// The squared error stops teaching where a game is all but won, so a little cross-entropy is added.
 pub const CROSS_ENTROPY_SHARE: f32 = 0.02;
 const COLORS: [Color; 2] = [Color::Red, Color::Black];
 
+/// Samples in a row, mostly from one game.
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    pub samples: &'a [Sample],
+    /// A king on the centre file fixes no wing, so both mirror images are worth learning.
+    pub mirror: bool,
+}
+
 /// Runs samples through a model, and returns the sum of their squared errors.
 pub struct Pass<'a> {
     pub model: &'a Model,
     pub inputs: &'a Inputs,
-    pub runs: &'a [&'a [Sample]],
+    pub runs: &'a [Run<'a>],
     /// The share of the target that is the game's result. The rest is the search's score.
     pub result_share: f32,
     /// Added to, if given.
     pub gradient: Option<&'a mut [f32]>,
-    /// Takes the points that the model expects from each sample, if given.
-    pub values: Option<&'a mut Vec<f32>>,
-}
-
-impl Pass<'_> {
-    pub fn run(self) -> f64 {
-        Backend::best().dispatch(self)
-    }
 }
 
 impl WithSimd for Pass<'_> {
     type Output = f64;
 
-    fn with<S: Simd>(mut self, simd: S) -> f64 {
-        let (mut walk, mut loss) = (Walk::new(self.model, self.inputs, self.gradient), 0.0);
+    fn with<S: Simd>(self, simd: S) -> f64 {
+        let (mut walk, mut loss) = (Walk::new(simd, self.model, self.inputs, self.gradient), 0.0);
         simd.run(
             #[inline(always)]
             || {
-                for (index, run) in self.runs.iter().enumerate() {
+                for run in self.runs {
                     let mut mover = Color::Red;
-                    for (at, sample) in run.iter().enumerate() {
-                        if at > 0 && !sample.has_mover_of(&run[at - 1]) {
+                    for (at, sample) in run.samples.iter().enumerate() {
+                        if at > 0 && !sample.has_mover_of(&run.samples[at - 1]) {
                             mover = !mover;
                         }
-                        // A king on the centre file fixes no wing, so both mirror images are worth learning.
-                        let output = walk.forward(&sample.position(mover, index % 2 == 1));
+                        let output = walk.forward(sample.position(mover, run.mirror));
                         let predicted = expected_points(output.logit() * own::CENTIPAWNS_PER_LOGIT as f32);
-                        if let Some(values) = &mut self.values {
-                            values.push(predicted);
-                        }
                         let error = predicted - sample.target(self.result_share);
                         loss += f64::from(error * error);
                         walk.backward(&output, error * (predicted * (1.0 - predicted) + CROSS_ENTROPY_SHARE));
                     }
-                    walk.end_run();
+                    for color in COLORS {
+                        walk.empty(color);
+                    }
                 }
             },
         );
@@ -69,15 +68,15 @@ impl WithSimd for Pass<'_> {
 
 /// One colour's side of the first layer.
 struct View {
-    id: usize,
-    pieces: [u128; PIECE_CODES],
-    sums: Vec<Tile>,
+    /// None while it holds no piece.
+    id: Option<usize>,
+    sums: Floats,
     psqt: [f32; OUTPUT_BUCKETS],
-    /// The slopes of the sums and of the piece-square values, added up over the run so far.
-    slopes: Vec<Tile>,
+    /// The slopes of the sums and of the piece-square values, added up since the view was filled.
+    slopes: Floats,
     psqt_slopes: [f32; OUTPUT_BUCKETS],
     /// The latest position's clipped sums.
-    units: Vec<Tile>,
+    units: Floats,
 }
 
 pub struct Output {
@@ -95,69 +94,102 @@ impl Output {
 }
 
 /// A model on its way through a run of positions.
-pub struct Walk<'a> {
+pub struct Walk<'a, S> {
+    simd: S,
+    shape: Shape,
     model: Arrays<&'a [f32]>,
     gradient: Option<Arrays<&'a mut [f32]>>,
     inputs: &'a Inputs,
     views: [View; 2],
-    /// Those of the latest position.
-    cues: [cues::List; 2],
+    /// The latest position, and each colour's cues in it.
+    position: Position,
+    cues: [Vec<Term>; 2],
+    /// The sums of the units that cues add to, or their slopes: red's view, black's, and red's again. So each
+    /// colour finds its own view ahead of the other.
+    cued: Floats,
+    terms: Vec<Term>,
 }
 
-impl<'a> Walk<'a> {
-    pub fn new(model: &'a Model, inputs: &'a Inputs, gradient: Option<&'a mut [f32]>) -> Self {
-        let (shape, model) = (model.shape, model.shape.split(&model.values));
-        let zeros = vec![[0.0; LANES]; shape.width() / LANES];
-        let views = COLORS.map(|_| View {
-            id: 0,
-            pieces: [0; PIECE_CODES],
-            sums: tiles(model.biases).to_vec(),
-            psqt: [0.0; OUTPUT_BUCKETS],
-            slopes: zeros.clone(),
-            psqt_slopes: [0.0; OUTPUT_BUCKETS],
-            units: zeros.clone(),
-        });
+impl<'a, S: Simd> Walk<'a, S> {
+    pub fn new(simd: S, model: &'a Model, inputs: &'a Inputs, gradient: Option<&'a mut [f32]>) -> Self {
+        let (shape, zeros) = (model.shape, || Floats::zeros(model.shape.width()));
+        let (psqt, psqt_slopes) = Default::default();
         Self {
-            model,
+            simd,
+            shape,
+            model: shape.split(&model.values),
             gradient: gradient.map(|gradient| shape.split_mut(gradient)),
             inputs,
-            views,
-            cues: [cues::List::EMPTY; 2],
+            views: COLORS.map(|_| View {
+                id: None,
+                sums: zeros(),
+                psqt,
+                slopes: zeros(),
+                psqt_slopes,
+                units: zeros(),
+            }),
+            position: Position::start(),
+            cues: Default::default(),
+            cued: Floats::zeros(3 * shape.cue_units()),
+            terms: Vec::new(),
         }
     }
 
     #[inline(always)]
-    pub fn forward(&mut self, position: &Position) -> Output {
-        cues::list(position, &mut self.cues, |_| {});
-        let mut added = [[0.0; LANES]; 2];
+    pub fn forward(&mut self, position: Position) -> Output {
+        let (simd, width, cued) = (self.simd, self.shape.width(), self.shape.cue_units());
         for color in COLORS {
-            self.follow(position, color);
-            let mut sums = [[0.0; LANES]; 2];
-            for cue in self.cues[color as usize].iter() {
-                add(&mut sums, &tiles(self.model.cues)[2 * cue..][..2], 1.0);
-            }
-            add(&mut added[color as usize..][..1], &sums[..1], 1.0);
-            add(&mut added[!color as usize..][..1], &sums[1..], 1.0);
+            self.follow(&position, color);
         }
-        let (mover, bucket) = (position.side_to_move() as usize, own::output_bucket(position));
-        let (mut value, mut gate) = ([0.0; LANES], [0.0; LANES]);
+        self.add_cues(&position);
+        let (mover, bucket) = (position.side_to_move() as usize, own::output_bucket(&position));
+        let mut totals = [[kernels::splat(simd, 0.0); 2]; 2];
         for side in 0..2 {
-            let View { sums, units, .. } = &mut self.views[mover ^ side];
-            let (first, mut added) = ((2 * bucket + side) * sums.len(), added[mover ^ side]);
-            let heads = tiles(self.model.head)[first..].iter().zip(&tiles(self.model.gate)[first..]);
-            for ((sums, units), (to_value, to_gate)) in sums.iter().zip(units).zip(heads) {
-                let mut active = std::mem::replace(&mut added, [0.0; LANES]);
-                for lane in 0..LANES {
-                    active[lane] = (active[lane] + sums[lane]).clamp(0.0, 1.0);
-                    value[lane] += active[lane] * active[lane] * to_value[lane];
-                    gate[lane] += active[lane] * active[lane] * to_gate[lane];
-                }
-                *units = active;
-            }
+            let (View { sums, units, .. }, first) =
+                (&mut self.views[mover ^ side], (2 * bucket + side) * width);
+            let (head, gate) = (&self.model.head[first..], &self.model.gate[first..]);
+            kernels::activate(
+                simd,
+                &self.cued[(mover ^ side) * cued..][..cued],
+                units,
+                [head, gate],
+                &mut totals,
+            );
+            kernels::activate(
+                simd,
+                &sums[cued..],
+                &mut units[cued..],
+                [&head[cued..], &gate[cued..]],
+                &mut totals,
+            );
         }
+        let value = kernels::total::<S>(simd.add_f32(totals[0][0], totals[0][1]));
+        let gate = kernels::total::<S>(simd.add_f32(totals[1][0], totals[1][1]));
         let psqt = 0.5 * (self.views[mover].psqt[bucket] - self.views[mover ^ 1].psqt[bucket]);
-        let value = total(value) + self.model.head_biases[bucket] + psqt;
-        Output { mover, bucket, value, gate: 1.0 + total(gate) + self.model.gate_biases[bucket] }
+        let biases = self.model.output_biases;
+        self.position = position;
+        Output {
+            mover,
+            bucket,
+            value: value + biases[bucket] + psqt,
+            gate: 1.0 + gate + biases[OUTPUT_BUCKETS + bucket],
+        }
+    }
+
+    /// Lists a position's cues, and makes the sums of the units that they add to.
+    #[inline(always)]
+    fn add_cues(&mut self, position: &Position) {
+        let (mut lists, cued) = ([cues::List::EMPTY; 2], self.shape.cue_units());
+        cues::list(position, &mut lists, |_| {});
+        self.cued.fill(0.0);
+        for color in 0..2 {
+            self.cues[color].clear();
+            self.cues[color].extend(lists[color].iter().map(|cue| (cue, 1.0)));
+            gather(self.simd, &mut self.cued[color * cued..][..2 * cued], self.model.cues, &self.cues[color]);
+            kernels::add(self.simd, &mut self.cued[color * cued..][..cued], &self.views[color].sums, 1.0);
+        }
+        let (red, rest) = self.cued.split_at_mut(cued);
+        kernels::add(self.simd, red, &rest[cued..], 1.0);
     }
 
     /// `slope` is that of the loss by the logit of the latest position.
@@ -166,64 +198,68 @@ impl<'a> Walk<'a> {
         let (&Output { mover, bucket, value, gate }, Some(gradient)) = (output, &mut self.gradient) else {
             return;
         };
-        let by_value = slope * gate.clamp(0.0, 2.0);
+        let (simd, width, cued) = (self.simd, self.shape.width(), self.shape.cue_units());
         // A clipped gate learns only on its way back, or it would stay clipped for good.
         let is_free = if slope * value > 0.0 { gate > 0.0 } else { gate < 2.0 };
-        let by_gate = if is_free { slope * value } else { 0.0 };
-        gradient.head_biases[bucket] += by_value;
-        gradient.gate_biases[bucket] += by_gate;
-        let mut first_slopes = [[0.0; LANES]; 2];
+        let by_outputs = [slope * gate.clamp(0.0, 2.0), if is_free { slope * value } else { 0.0 }];
+        gradient.output_biases[bucket] += by_outputs[0];
+        gradient.output_biases[OUTPUT_BUCKETS + bucket] += by_outputs[1];
+        self.cued.fill(0.0);
         for (side, sign) in [0.5, -0.5].into_iter().enumerate() {
-            let view = &mut self.views[mover ^ side];
-            view.psqt_slopes[bucket] += sign * by_value;
-            for (tile, (&units, slopes)) in view.units.iter().zip(&mut view.slopes).enumerate() {
-                let place = (2 * bucket + side) * view.sums.len() + tile;
-                let (to_value, to_gate) = (&tiles(self.model.head)[place], &tiles(self.model.gate)[place]);
-                let (mut squares, mut by_sums) = ([0.0; LANES], [0.0; LANES]);
-                for lane in 0..LANES {
-                    squares[lane] = units[lane] * units[lane];
-                    by_sums[lane] = (2.0 * by_value * to_value[lane] + 2.0 * by_gate * to_gate[lane])
-                        * if units[lane] < 1.0 { units[lane] } else { 0.0 };
-                }
-                add_tile(&mut tiles_mut(gradient.head)[place], &squares, by_value);
-                add_tile(&mut tiles_mut(gradient.gate)[place], &squares, by_gate);
-                add_tile(slopes, &by_sums, 1.0);
-                if tile == 0 {
-                    first_slopes[mover ^ side] = by_sums;
-                }
+            let (view, first) = (&mut self.views[mover ^ side], (2 * bucket + side) * width);
+            view.psqt_slopes[bucket] += sign * by_outputs[0];
+            let (cue_slopes, other_slopes) =
+                (&mut self.cued[(mover ^ side) * cued..][..cued], &mut view.slopes[cued..]);
+            for (at, slopes) in [(0, cue_slopes), (cued, other_slopes)] {
+                let weights = [&self.model.head[first + at..], &self.model.gate[first + at..]];
+                let gradients = [&mut gradient.head[first + at..], &mut gradient.gate[first + at..]];
+                kernels::back_from_units(
+                    simd,
+                    by_outputs,
+                    &view.units[at..][..slopes.len()],
+                    weights,
+                    gradients,
+                    slopes,
+                );
             }
         }
-        for cues in &self.cues {
-            for cue in cues.iter() {
-                add(&mut tiles_mut(gradient.cues)[2 * cue..][..2], &first_slopes, 1.0);
-            }
-            first_slopes.swap(0, 1);
+        self.cued.copy_within(..cued, 2 * cued);
+        for color in 0..2 {
+            let slopes = &self.cued[color * cued..][..2 * cued];
+            kernels::add(simd, &mut self.views[color].slopes, &slopes[..cued], 1.0);
+            scatter(simd, slopes, gradient.cues, &self.cues[color]);
         }
     }
 
-    /// Brings a colour's sums to a position.
+    /// Brings a colour's sums from the latest position to another.
     #[inline(always)]
     fn follow(&mut self, position: &Position, color: Color) {
         let id = view_id(self.inputs, position, color);
-        if id != self.views[color as usize].id {
-            self.empty(color);
-        }
-        let view = &mut self.views[color as usize];
-        // While a view is empty it has no slopes.
-        let mut gradient = self.gradient.as_mut().filter(|_| view.pieces != [0; PIECE_CODES]);
-        view.id = id;
-        for code in 0..PIECE_CODES {
-            let now = squares_of(position, code);
-            for square in bits(now ^ std::mem::replace(&mut view.pieces[code], now)) {
-                let input = usize::from(self.inputs.views[id][code][square]);
-                let sign = if now >> square & 1 == 1 { 1.0 } else { -1.0 };
-                let row = &tiles(self.model.weights)[input * view.sums.len()..];
-                add(&mut view.sums, row, sign);
-                add_tile(&mut view.psqt, &self.model.psqt.as_chunks().0[input], sign);
-                if let Some(gradient) = &mut gradient {
-                    view.credit(gradient, input, -sign);
+        if self.views[color as usize].id == Some(id) {
+            self.terms.clear();
+            for square in changed_squares(&self.position, position) {
+                for (position, sign) in [(&self.position, 1.0), (position, -1.0)] {
+                    self.terms.extend(
+                        code_at(position, square).map(|code| (input(self.inputs, id, code, square), sign)),
+                    );
                 }
             }
+            self.credit(color);
+            self.terms.iter_mut().for_each(|(_, sign)| *sign = -*sign);
+        } else {
+            self.empty(color);
+            self.terms.clear();
+            self.terms
+                .extend(pieces(position).map(|(code, square)| (input(self.inputs, id, code, square), 1.0)));
+            let view = &mut self.views[color as usize];
+            view.sums.copy_from_slice(self.model.biases);
+            view.slopes.fill(0.0);
+            (view.id, view.psqt, view.psqt_slopes) = (Some(id), [0.0; _], [0.0; _]);
+        }
+        let view = &mut self.views[color as usize];
+        gather(self.simd, &mut view.sums, self.model.weights, &self.terms);
+        for &(input, sign) in &self.terms {
+            add_psqt(&mut view.psqt, &self.model.psqt.as_chunks().0[input], sign);
         }
     }
 
@@ -231,77 +267,31 @@ impl<'a> Walk<'a> {
     #[inline(always)]
     fn empty(&mut self, color: Color) {
         let view = &mut self.views[color as usize];
-        if let Some(gradient) = &mut self.gradient {
-            for (&squares, inputs) in view.pieces.iter().zip(&self.inputs.views[view.id]) {
-                for square in bits(squares) {
-                    view.credit(gradient, inputs[square].into(), 1.0);
-                }
-            }
-            add(tiles_mut(gradient.biases), &view.slopes, 1.0);
-        }
-        view.sums.copy_from_slice(tiles(self.model.biases));
-        view.slopes.fill([0.0; LANES]);
-        (view.pieces, view.psqt, view.psqt_slopes) = Default::default();
+        let (Some(id), Some(gradient)) = (view.id.take(), &mut self.gradient) else { return };
+        kernels::add(self.simd, gradient.biases, &view.slopes, 1.0);
+        self.terms.clear();
+        self.terms
+            .extend(pieces(&self.position).map(|(code, square)| (input(self.inputs, id, code, square), 1.0)));
+        self.credit(color);
     }
 
+    /// Gives a view's slopes so far to the inputs in `terms`.
     #[inline(always)]
-    fn end_run(&mut self) {
-        for color in COLORS {
-            self.empty(color);
+    fn credit(&mut self, color: Color) {
+        let (view, Some(gradient)) = (&self.views[color as usize], &mut self.gradient) else { return };
+        scatter(self.simd, &view.slopes, gradient.weights, &self.terms);
+        for &(input, sign) in &self.terms {
+            add_psqt(&mut gradient.psqt.as_chunks_mut().0[input], &view.psqt_slopes, sign);
         }
     }
 }
 
-impl View {
-    #[inline(always)]
-    fn credit(&self, gradient: &mut Arrays<&mut [f32]>, input: usize, sign: f32) {
-        add(&mut tiles_mut(gradient.weights)[input * self.slopes.len()..], &self.slopes, sign);
-        add_tile(&mut gradient.psqt.as_chunks_mut().0[input], &self.psqt_slopes, sign);
-    }
+#[inline(always)]
+fn input(inputs: &Inputs, view: usize, code: usize, square: usize) -> usize {
+    inputs.views[view][code][square].into()
 }
 
 #[inline(always)]
-fn bits(mut set: u128) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        lowest
-    })
-}
-
-#[inline(always)]
-fn tiles(values: &[f32]) -> &[Tile] {
-    values.as_chunks().0
-}
-
-#[inline(always)]
-fn tiles_mut(values: &mut [f32]) -> &mut [Tile] {
-    values.as_chunks_mut().0
-}
-
-#[inline(always)]
-fn add(sums: &mut [Tile], more: &[Tile], times: f32) {
-    for (sums, more) in sums.iter_mut().zip(more) {
-        add_tile(sums, more, times);
-    }
-}
-
-#[inline(always)]
-fn add_tile<const N: usize>(sums: &mut [f32; N], more: &[f32; N], times: f32) {
-    let mut new = *sums;
-    for lane in 0..N {
-        new[lane] += times * more[lane];
-    }
-    *sums = new;
-}
-
-/// By halves, which takes a few vector steps.
-#[inline(always)]
-fn total(mut lanes: Tile) -> f32 {
-    for half in [16, 8, 4, 2, 1] {
-        for lane in 0..half {
-            lanes[lane] += lanes[lane + half];
-        }
-    }
-    lanes[0]
+fn add_psqt(sums: &mut [f32; OUTPUT_BUCKETS], more: &[f32; OUTPUT_BUCKETS], sign: f32) {
+    *sums = std::array::from_fn(|bucket| sums[bucket] + sign * more[bucket]);
 }

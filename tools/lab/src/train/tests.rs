@@ -1,8 +1,10 @@
-use chuhe::internals::{Backend, Evaluator, Nnue};
+use chuhe::internals::{Backend, Evaluator, Nnue, own};
 use chuhe::{Color, Net};
 use clap::Parser;
 
-use super::pass::Walk;
+use super::kernels::Floats;
+use super::optimizer::{Moments, Step};
+use super::pass::Pass;
 use super::*;
 use crate::openings::Openings;
 
@@ -12,7 +14,8 @@ struct Defaults {
     settings: Settings,
 }
 
-const SHAPE: Shape = Shape { width: 128, king_buckets: [1, 0, 2, 2, 2, 2] };
+const SHAPE: Shape = Shape { width: 128, ..Shape::SMALL };
+const BUILT_IN: &[u8] = include_bytes!("../../../../nets/chuhe.nnue");
 
 /// Labelled by whether the mover's king is at home, which any net can learn.
 fn samples(count: u64) -> Vec<Sample> {
@@ -27,34 +30,104 @@ fn samples(count: u64) -> Vec<Sample> {
     (0..count).map(|round| label(Openings::Varied.pick(1, round))).collect()
 }
 
+/// Every weight differs, so that no mix-up of them can go unseen.
+fn noisy_model(shape: Shape) -> Model {
+    let (mut model, mut rng) = (Model::random(shape, &mut Rng::with_seed(1)), Rng::with_seed(2));
+    model.values.iter_mut().for_each(|value| *value += 0.06 * (rng.f32() - 0.5));
+    model
+}
+
+fn engine_values(file: &[u8]) -> Vec<(chuhe::Position, i32)> {
+    let mut nnue = Nnue::new(Net::from_bytes(file).unwrap(), Backend::best()).unwrap();
+    let with_value = |position| {
+        nnue.reset(&position);
+        let value = nnue.evaluate(&position);
+        (position, value)
+    };
+    (0..300).map(|round| Openings::Varied.pick(2, round)).map(with_value).collect()
+}
+
+/// The gradient of a model's loss, and its squared errors.
+fn learn_on(backend: Backend, model: &Model, samples: &[Sample]) -> (Floats, f64) {
+    let (inputs, mut gradient) = (&own::inputs(model.shape.king_buckets), Floats::zeros(model.values.len()));
+    let runs = &[Run { samples, mirror: false }];
+    let loss =
+        backend.dispatch(Pass { model, inputs, runs, result_share: 0.0, gradient: Some(&mut gradient) });
+    (gradient, loss)
+}
+
+fn learn_from(model: &Model, samples: &[Sample]) -> (Floats, f64) {
+    learn_on(Backend::best(), model, samples)
+}
+
 #[test]
 fn the_engine_computes_what_the_trainer_does() {
-    let file = include_bytes!("../../../../nets/chuhe.nnue");
-    let model = Model::from_net(file).unwrap();
-    assert!(model.to_net() == file);
-    let inputs = own::inputs(model.shape.king_buckets);
-    let mut walk = Walk::new(&model, &inputs, None);
-    let mut nnue = Nnue::new(Net::built_in().unwrap(), Backend::best()).unwrap();
-    for position in (0..300).map(|round| Openings::Varied.pick(2, round)) {
-        let logit = walk.forward(&Sample::new(&position, 0, None).position(Color::Red, false)).logit();
-        nnue.reset(&position);
-        let difference = logit * own::CENTIPAWNS_PER_LOGIT as f32 - nnue.evaluate(&position) as f32;
-        assert!(difference.abs() < 2.0, "{position}: {difference}");
+    let others = own::CUE_UNIT_COUNTS
+        .map(|count| noisy_model(Shape { cue_units: count as u16, ..Shape::SMALL }).to_net());
+    for file in others.iter().map(Vec::as_slice).chain([BUILT_IN]) {
+        let model = Model::from_net(file).unwrap();
+        let inputs = &own::inputs(model.shape.king_buckets);
+        for (position, value) in engine_values(file) {
+            let runs = &[Run { samples: &[Sample::new(&position, value as i16, None)], mirror: false }];
+            let pass = Pass { model: &model, inputs, runs, result_share: 0.0, gradient: None };
+            // Two centipawns, in a level position.
+            assert!(Backend::best().dispatch(pass).sqrt() < 0.0025, "{position}");
+        }
     }
 }
 
-/// The gradient of a model's loss, and its squared errors. Only the first run is not mirrored.
-fn learn_from(model: &Model, runs: &[&[Sample]]) -> (Vec<f32>, f64) {
-    let (inputs, mut gradient) = (own::inputs(model.shape.king_buckets), vec![0.0; model.values.len()]);
-    let loss =
-        Pass { model, inputs: &inputs, runs, result_share: 0.0, gradient: Some(&mut gradient), values: None }
-            .run();
-    (gradient, loss)
+#[test]
+fn a_net_keeps_its_values_and_its_count_through_the_trainer_and_as_it_grows() {
+    let mut model = Model { positions: 12345, ..noisy_model(SHAPE) };
+    // A weight too large for a byte, as a net of version 2 may have.
+    for large in [false, true] {
+        model.values[0] += f32::from(large);
+        let file = model.to_net();
+        let read = Model::from_net(&file).unwrap();
+        assert!(read.to_net() == file && read.positions == 12345);
+        for shape in [
+            Shape { width: 384, ..SHAPE },
+            Shape { cue_units: 64, ..SHAPE },
+            Shape { width: 256, king_buckets: [1, 0, 2, 3, 4, 5], cue_units: 64 },
+        ] {
+            let grown = read.grown(shape).unwrap();
+            assert!(
+                engine_values(&grown.to_net()) == engine_values(&file) && grown.positions == 12345,
+                "{shape:?}"
+            );
+        }
+    }
+    assert!(model.grown(Shape { king_buckets: [0, 0, 1, 1, 1, 1], ..SHAPE }).is_err());
+    assert!(Model::zeros(Shape::SMALL).grown(SHAPE).is_err());
+}
+
+#[test]
+fn every_back_end_takes_the_same_steps() {
+    let stepped = |backend: Backend| {
+        let (mut model, mut moments) = (noisy_model(SHAPE), Moments { steps: 999, ..Moments::new(SHAPE) });
+        for _ in 0..2 {
+            let gradient = &mut learn_on(backend, &model, &samples(40)).0;
+            backend.dispatch(Step {
+                model: &mut model,
+                moments: &mut moments,
+                gradient,
+                rate: 0.001,
+                decay: 0.1,
+            });
+        }
+        model.values
+    };
+    let distance = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| (a - b).abs()).sum::<f32>();
+    let best = stepped(Backend::best());
+    let moved = distance(&best, &noisy_model(SHAPE).values);
+    for backend in Backend::available() {
+        assert!(distance(&stepped(backend), &best) < 0.01 * moved, "{}", backend.name());
+    }
 }
 
 #[test]
 fn a_run_teaches_what_its_positions_do_one_by_one() {
-    let model = Model::from_net(include_bytes!("../../../../nets/chuhe.nnue")).unwrap();
+    let model = Model::from_net(BUILT_IN).unwrap();
     let (mut position, mut run) = (chuhe::Position::start(), Vec::new());
     // With captures, and a king that changes its bucket and its wing.
     for mv in "h2e2 h9g7 e2e6 g7e6 f0e1 e9e8 e0f0 b7b0 a0b0".split(' ') {
@@ -62,19 +135,22 @@ fn a_run_teaches_what_its_positions_do_one_by_one() {
         run.push(Sample::new(&position, 150, None));
     }
     run.remove(2);
-    let mut together = learn_from(&model, &[&run]).0;
+    let mut together = learn_from(&model, &run).0;
     assert!(together.iter().any(|slope| slope.abs() > 0.01));
     for sample in run {
-        together.iter_mut().zip(learn_from(&model, &[&[sample]]).0).for_each(|(rest, alone)| *rest -= alone);
+        together
+            .iter_mut()
+            .zip(learn_from(&model, &[sample]).0.iter())
+            .for_each(|(rest, alone)| *rest -= alone);
     }
     assert!(together.iter().all(|rest| rest.abs() < 1e-5));
 }
 
 #[test]
 fn each_array_gets_the_slope_that_a_small_step_shows() {
-    let model = Model::from_net(include_bytes!("../../../../nets/chuhe.nnue")).unwrap();
+    let model = Model::from_net(BUILT_IN).unwrap();
     let sample = [Sample::new(&Openings::Random.pick(1, 1), 400, None)];
-    let ((gradient, loss), mut first) = (learn_from(&model, &[&sample]), 0);
+    let ((gradient, loss), mut first) = (learn_from(&model, &sample), 0);
     let predicted = data::expected_points(400.0) - loss.sqrt() as f32;
     // The gradient is of half the squared error, and the cross-entropy adds a share that depends on the prediction.
     let expected = 2.0 / (1.0 + pass::CROSS_ENTROPY_SHARE / (predicted * (1.0 - predicted)));
@@ -85,7 +161,7 @@ fn each_array_gets_the_slope_that_a_small_step_shows() {
         let loss_at = |step: f32| {
             let mut moved = model.clone();
             moved.values[at] += step;
-            learn_from(&moved, &[&sample]).1 as f32
+            learn_from(&moved, &sample).1 as f32
         };
         let ratio = (loss_at(0.004) - loss_at(-0.004)) / 0.008 / gradient[at];
         assert!((ratio / expected - 1.0).abs() < 0.05, "array {index}: {ratio}, not {expected}");
@@ -94,8 +170,9 @@ fn each_array_gets_the_slope_that_a_small_step_shows() {
 
 #[test]
 fn training_lowers_the_loss_on_unseen_positions() {
-    let settings = Defaults::parse_from(["", "--epochs", "120", "--rate", "0.01"]).settings;
-    let mut run = Run::new(Model::random(SHAPE, &mut Rng::with_seed(1)), samples(900), &settings, 2).unwrap();
+    let settings = Defaults::parse_from(["", "--epochs", "120", "--rate", "0.01", "--run", "1"]).settings;
+    let mut run =
+        Epochs::new(Model::random(SHAPE, &mut Rng::with_seed(1)), samples(900), &settings, 2).unwrap();
     let before = run.held_out_loss();
     (0..run.steps).for_each(|_| _ = run.step());
     assert!(run.held_out_loss() < before / 2.0, "{before} -> {}", run.held_out_loss());
@@ -110,7 +187,7 @@ fn a_net_that_is_kept_whole_comes_back_unchanged() {
     for (keep, is_unchanged) in [("1", true), ("0.5", false)] {
         let settings = Defaults::parse_from(["", "--epochs", "9", "--rate", "0.1", "--keep", keep]).settings;
         train(samples(200), Some(&from), &out, &settings, 1).unwrap();
-        assert_eq!(std::fs::read(&out).unwrap() == start, is_unchanged, "{keep}");
+        assert_eq!(std::fs::read(&out).unwrap()[64..] == start[64..], is_unchanged, "{keep}");
     }
 }
 
@@ -118,17 +195,18 @@ fn a_net_that_is_kept_whole_comes_back_unchanged() {
 fn a_resumed_run_ends_exactly_as_an_unbroken_one() {
     let (settings, folder) =
         (Defaults::parse_from(["", "--epochs", "6"]).settings, tempfile::tempdir().unwrap());
-    let start =
-        |count| Run::new(Model::random(SHAPE, &mut Rng::with_seed(1)), samples(count), &settings, 2).unwrap();
+    let start = |count| {
+        Epochs::new(Model::random(SHAPE, &mut Rng::with_seed(1)), samples(count), &settings, 2).unwrap()
+    };
     let (path, mut unbroken, mut resumed, mut other) =
         (folder.path().join("checkpoint"), start(200), start(200), start(201));
     (0..3).for_each(|_| _ = unbroken.step());
-    unbroken.state.save(&path).unwrap();
-    resumed.resume(State::load(&path).unwrap());
-    other.resume(State::load(&path).unwrap());
-    assert_eq!((resumed.state.steps_done, other.state.steps_done), (3, 0));
+    Checkpoint::save(&path, &unbroken.trainer, None, unbroken.run_id).unwrap();
+    resumed.resume(Checkpoint::load(&path).unwrap());
+    other.resume(Checkpoint::load(&path).unwrap());
+    assert_eq!((resumed.steps_done(), other.steps_done()), (3, 0));
     (0..3).for_each(|_| _ = (unbroken.step(), resumed.step()));
-    assert!(unbroken.state.model.values == resumed.state.model.values);
+    assert!(unbroken.trainer.model.values[..] == resumed.trainer.model.values[..]);
 
     let (file, mut rng) = (std::fs::read(&path).unwrap(), Rng::with_seed(1));
     for _ in 0..5 {
@@ -136,7 +214,7 @@ fn a_resumed_run_ends_exactly_as_an_unbroken_one() {
         damaged[at] ^= 1;
         for bytes in [&damaged, &file[..at]] {
             std::fs::write(&path, bytes).unwrap();
-            assert!(State::load(&path).is_err());
+            assert!(Checkpoint::load(&path).is_err());
         }
     }
 }

@@ -1,0 +1,122 @@
+//! People's games, whose positions self-play starts from.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use chuhe::{Move, Position, Record, RecordReader};
+use fastrand::Rng;
+
+use crate::files;
+
+const MAX_FILE_BYTES: u64 = 256 << 20;
+
+#[derive(Default)]
+pub struct Games(Vec<Line>);
+
+/// A game's main line.
+#[derive(Debug, PartialEq)]
+struct Line {
+    start: Position,
+    moves: Vec<Move>,
+    /// The positions in this game and in those before it.
+    end: usize,
+}
+
+impl Games {
+    pub fn read(paths: &[PathBuf]) -> Result<Self> {
+        let mut games = Self::default();
+        for path in paths {
+            let (before, name) = (games.0.len(), path.display());
+            let faults = games.add(files::read(path, MAX_FILE_BYTES)?).with_context(|| name.to_string())?;
+            eprintln!("{name}: {} games", games.0.len() - before);
+            if let Some(first) = faults.first() {
+                eprintln!("{name}: {} more could not be read; the first: {first}", faults.len());
+            }
+        }
+        Ok(games)
+    }
+
+    /// Adds a file's games, and returns why some could not be read. It fails if none could.
+    fn add(&mut self, bytes: Vec<u8>) -> Result<Vec<String>> {
+        let (before, mut faults) = (self.0.len(), Vec::new());
+        let mut take = |record: Result<Record, String>| match record {
+            Ok(record) => {
+                let (start, moves) = (record.start().clone(), record.game().moves().to_vec());
+                let end = self.0.last().map_or(0, |line| line.end) + moves.len() + 1;
+                self.0.push(Line { start, moves, end });
+            }
+            Err(fault) => faults.push(fault),
+        };
+        let lines = files::lines(&bytes);
+        let rows = || (1..).zip(&lines).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
+        if 2 * rows().filter(|(_, line)| moves_of_row(line).is_some()).count() > rows().count() {
+            for (number, line) in rows() {
+                let moves = moves_of_row(line).ok_or("it is not `result | code | moves`".to_owned());
+                let record = moves
+                    .and_then(|moves| Record::parse(moves.as_bytes()).map_err(|fault| fault.to_string()));
+                take(record.map_err(|fault| format!("row {number}: {fault}")));
+            }
+        } else {
+            RecordReader::from_bytes(bytes)
+                .for_each(|record| take(record.map_err(|fault| fault.to_string())));
+        }
+        if self.0.len() == before {
+            bail!("no game could be read: {}", faults.first().map_or("it is empty", String::as_str));
+        }
+        Ok(faults)
+    }
+
+    /// Any position of any game, each as likely as the next.
+    pub fn pick(&self, rng: &mut Rng) -> Option<Position> {
+        let number = rng.usize(..self.0.last()?.end);
+        let line = &self.0[self.0.partition_point(|line| line.end <= number)];
+        let moves = &line.moves[..line.end - 1 - number];
+        moves.iter().try_fold(line.start.clone(), |position, &mv| position.play(mv).ok())
+    }
+}
+
+fn moves_of_row(line: &str) -> Option<&str> {
+    let [_result, _code, moves] = line.split('|').collect::<Vec<_>>()[..] else { return None };
+    Some(moves)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const ROWS: &str = "1-0 | C55 | h2e2 h9g7\n0-1 | A00 | c3c4\n";
+
+    fn read(bytes: &[u8]) -> Result<(Vec<Line>, Vec<String>)> {
+        let mut games = Games::default();
+        games.add(bytes.to_vec()).map(|faults| (games.0, faults))
+    }
+
+    #[test]
+    fn rows_and_records_give_the_same_games_however_they_were_saved() {
+        let pgn = "[Event \"a | b | c\"]\n1. 炮二平五 马8进7 1-0\n\n[Event \"d\"]\n1. 兵七进一 0-1\n";
+        let windows = format!("\u{feff}# games\r\n{}", ROWS.replace('\n', " \r\n\r\n"));
+        let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in [pgn.as_bytes(), &encoding_rs::GBK.encode(pgn).0, windows.as_bytes(), &utf16] {
+            assert_eq!(read(bytes).unwrap(), read(ROWS.as_bytes()).unwrap());
+        }
+    }
+
+    #[test]
+    fn a_bad_game_is_named_and_a_file_of_them_is_refused() {
+        let (games, faults) = read(format!("{ROWS}1-0 | C55 | h2e3\n").as_bytes()).unwrap();
+        assert!(games.len() == 2 && faults.len() == 1 && faults[0].starts_with("row 3"), "{faults:?}");
+        let mut rng = Rng::with_seed(1);
+        for length in 0..300 {
+            assert!(read(&(0..length).map(|_| rng.u8(..)).collect::<Vec<_>>()).is_err());
+        }
+    }
+
+    #[test]
+    fn every_position_is_picked_and_no_other() {
+        let (games, mut rng) = (Games(read(ROWS.as_bytes()).unwrap().0), Rng::with_seed(1));
+        let picked: std::collections::BTreeSet<_> =
+            (0..100).map(|_| games.pick(&mut rng).unwrap().to_string()).collect();
+        assert_eq!(picked.len(), 4);
+        assert!(Games::default().pick(&mut rng).is_none());
+    }
+}

@@ -1,0 +1,92 @@
+//! A model, and what it takes to move it one step.
+
+use anyhow::{Result, ensure};
+use chuhe::internals::{Backend, Inputs, own};
+
+use super::kernels::Floats;
+use super::model::Model;
+use super::optimizer::{Moments, Step};
+use super::pass::{Pass, Run};
+
+/// Positions in a step.
+pub const BATCH: usize = 16_384;
+
+#[derive(clap::Args, Clone, Debug)]
+#[group(id = "trainer")]
+pub struct Settings {
+    /// The learning rate, before its schedule lowers it
+    #[arg(long, default_value_t = 0.001)]
+    pub rate: f32,
+    /// Weight decay
+    #[arg(long, default_value_t = 0.05)]
+    decay: f32,
+    /// The share of the target that is the game's result; the rest is the search's score
+    #[arg(long, default_value_t = 0.03, value_parser = crate::share)]
+    result_share: f32,
+}
+
+pub struct Trainer {
+    pub model: Model,
+    pub moments: Moments,
+    settings: Settings,
+    inputs: Inputs,
+    backend: Backend,
+    /// One for each thread.
+    gradients: Vec<Floats>,
+}
+
+impl Trainer {
+    pub fn new(model: Model, moments: Option<Moments>, settings: &Settings, threads: usize) -> Result<Self> {
+        let sizes_fit = [settings.rate, settings.decay].iter().all(|size| size.is_finite() && *size >= 0.0);
+        ensure!(sizes_fit, "the rate and the decay must be numbers from 0 up");
+        Ok(Self {
+            moments: moments.unwrap_or_else(|| Moments::new(model.shape)),
+            settings: settings.clone(),
+            inputs: own::inputs(model.shape.king_buckets),
+            backend: Backend::best(),
+            gradients: vec![Floats::zeros(model.values.len()); threads],
+            model,
+        })
+    }
+
+    /// Learns from one batch at a share of the full rate, and returns the sum of its squared errors.
+    pub fn step(&mut self, batch: &[Run<'_>], schedule: f32) -> f64 {
+        let Self { model, moments, settings, inputs, backend, gradients } = self;
+        let (backend, result_share) = (*backend, settings.result_share);
+        let shares = batch.chunks(batch.len().div_ceil(gradients.len())).zip(gradients.iter_mut());
+        let mut passes = shares.map(|(runs, gradient)| Pass {
+            model,
+            inputs,
+            runs,
+            result_share,
+            gradient: Some(gradient),
+        });
+        let loss = std::thread::scope(|scope| {
+            let own = passes.next();
+            let others: Vec<_> = passes.map(|pass| scope.spawn(move || backend.dispatch(pass))).collect();
+            own.map_or(0.0, |pass| backend.dispatch(pass))
+                + others.into_iter().map(|other| other.join().expect("a pass ran")).sum::<f64>()
+        });
+        let (gradient, others) = gradients.split_first_mut().expect("there is a thread");
+        for other in others {
+            gradient
+                .iter_mut()
+                .zip(other.iter_mut())
+                .for_each(|(total, other)| *total += std::mem::take(other));
+        }
+        backend.dispatch(Step {
+            model,
+            moments,
+            gradient,
+            rate: settings.rate * schedule,
+            decay: settings.decay,
+        });
+        loss
+    }
+
+    /// The sum of a model's squared errors. It must have the shape of the trainer's own.
+    pub fn loss(&self, model: &Model, runs: &[Run<'_>]) -> f64 {
+        let (inputs, result_share) = (&self.inputs, self.settings.result_share);
+        self.backend.dispatch(Pass { model, inputs, runs, result_share, gradient: None })
+    }
+}
