@@ -32,6 +32,7 @@ class NativeLibrary(BuildHookInterface[Any]):
             str(target / "python" / "chuhe_uniffi.py"): "chuhe/_native.py",
             str(root / "LICENSE-MIT"): "chuhe/LICENSE-MIT",
             str(root / "LICENSE-APACHE"): "chuhe/LICENSE-APACHE",
+            str(root / "NOTICE"): "chuhe/NOTICE",
         }
         # The library is loaded through ctypes, so one wheel serves every Python on its platform.
         build_data["tag"] = "py3-none-" + sysconfig.get_platform().replace("-", "_").replace(".", "_")

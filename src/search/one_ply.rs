@@ -67,6 +67,29 @@ impl OnePly {
         Some(second)
     }
 
+    /// The moves that neither check nor hang a piece, each with the most that it can score.
+    pub fn bounds(&mut self, position: &Position) -> Vec<(Move, i32)> {
+        self.nnue.reset(position);
+        self.choices[self.latest].clear();
+        self.list(position);
+        self.choices[self.latest].iter().filter_map(|choice| Some((choice.mv, -choice.eval?))).collect()
+    }
+
+    /// The quiet position that a legal move and the captures after it lead to, with the move's score.
+    pub fn leaf(&mut self, position: &Position, mv: Move) -> Option<(Position, i32)> {
+        let mut leaf = position.after(mv);
+        for ply in 1..MAX_QUIESCENCE_PLY {
+            self.nnue.reset(&leaf);
+            match self.backend.dispatch(Quiesce { search: self, position: &leaf, ply }) {
+                (_, Some(reply)) => leaf = leaf.after(reply),
+                (score, None) => {
+                    return (!leaf.in_check()).then_some((leaf, if ply % 2 == 1 { -score } else { score }));
+                }
+            }
+        }
+        None
+    }
+
     #[inline(always)]
     fn list(&mut self, position: &Position) {
         let mut moves = ArrayVec::<Move, MAX_MOVES>::new();
@@ -115,7 +138,7 @@ impl OnePly {
             let alpha = rivals.map(|choice| choice.score - WINDOW).fold(-INFINITE, i32::max);
             game.play(mv).ok()?;
             self.nnue.push(&position, mv);
-            let score = -self.quiesce(isa, game.position(), eval, (-INFINITE, -alpha), 1);
+            let score = -self.quiesce(isa, game.position(), eval, (-INFINITE, -alpha), 1).0;
             let ceiling = self.ceiling(game);
             self.nnue.pop();
             game.undo();
@@ -141,6 +164,7 @@ impl OnePly {
         self.params.faded(self.nnue.evaluate(position), self.judge.plies_left(position))
     }
 
+    /// The score, and the best move if it is not to stand pat.
     fn quiesce(
         &mut self,
         isa: impl Isa,
@@ -148,16 +172,16 @@ impl OnePly {
         eval: Option<i32>,
         window: (i32, i32),
         ply: usize,
-    ) -> i32 {
+    ) -> (i32, Option<Move>) {
         isa.run(
             #[inline(always)]
             || {
                 let ((alpha, beta), in_check) = (window, position.in_check());
-                let mut best = score::mated_at(ply);
+                let (mut best, mut best_move) = (score::mated_at(ply), None);
                 if !in_check || ply == MAX_QUIESCENCE_PLY {
                     best = eval.unwrap_or_else(|| self.eval(position));
                     if best >= beta || ply == MAX_QUIESCENCE_PLY {
-                        return best;
+                        return (best, None);
                     }
                 }
                 let hope = best + self.params.quiescence_futility_margin;
@@ -176,13 +200,16 @@ impl OnePly {
                     let mut child = position.clone();
                     self.nnue.push(position, mv);
                     child.make(mv, gives_check);
-                    best = best.max(-self.quiesce(isa, &child, None, (-beta, -alpha.max(best)), ply + 1));
+                    let score = -self.quiesce(isa, &child, None, (-beta, -alpha.max(best)), ply + 1).0;
                     self.nnue.pop();
+                    if score > best {
+                        (best, best_move) = (score, Some(mv));
+                    }
                     if best >= beta {
                         break;
                     }
                 }
-                best
+                (best, best_move)
             },
         )
     }
@@ -225,6 +252,20 @@ impl WithSimd for Choose<'_> {
     }
 }
 
+struct Quiesce<'a> {
+    search: &'a mut OnePly,
+    position: &'a Position,
+    ply: usize,
+}
+
+impl WithSimd for Quiesce<'_> {
+    type Output = (i32, Option<Move>);
+
+    fn with<S: Simd>(self, simd: S) -> Self::Output {
+        self.search.quiesce(simd.search_isa(), self.position, None, (-INFINITE, INFINITE), self.ply)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -248,6 +289,13 @@ mod tests {
         assert_eq!(best("3k5/9/4P4/9/9/9/9/9/9/5K3 w", ""), ("e7e8".into(), Score::Mate(1)));
         assert_eq!(best("3k5/4a4/n8/9/9/9/9/9/9/R3K4 w", "").0, "a0a7");
         assert_ne!(best("2bk5/4a4/n8/9/9/9/9/9/9/R3K4 w", "").0, "a0a7");
+    }
+
+    #[test]
+    fn a_leaf_lies_past_the_recapture() {
+        let (mut search, game) = start("2bk5/4a4/n8/9/9/9/9/9/9/R3K4 w", "");
+        let (leaf, _) = search.leaf(game.position(), "a0a7".parse().unwrap()).unwrap();
+        assert!(leaf.to_string().starts_with("3k5/4a4/b8/9/9/9/9/9/9/4K4 w"), "{leaf}");
     }
 
     #[test]

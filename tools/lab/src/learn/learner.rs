@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use chuhe::Net;
+use chuhe::internals::{Backend, OnePly};
 use fastrand::Rng;
 
 use super::Args;
@@ -12,8 +13,9 @@ use super::pool::{Entry, Pool};
 use crate::data::Sample;
 use crate::files;
 use crate::player::Eval;
+use crate::selfplay::{Games, compare};
 use crate::train::trainer::{BATCH, Trainer};
-use crate::train::{self, Checkpoint, Model};
+use crate::train::{self, Batch, Checkpoint, Model};
 
 /// The rate falls as one over the root of 1 + the positions learned / this.
 const RATE_SCALE: f64 = 1e8;
@@ -31,7 +33,12 @@ pub struct Learner<'a> {
     trainer: Trainer,
     /// Single steps are noisy, so this is the net that plays, and that is kept.
     average: Model,
+    net: Net,
     pool: Pool,
+    games: &'a Games,
+    /// Finds the rivals of people's moves, with the net as it was last saved.
+    search: OnePly,
+    rng: Rng,
     inbox: Inbox,
     /// The positions learned before this process started, and those that it has been given.
     first: u64,
@@ -43,7 +50,7 @@ pub struct Learner<'a> {
 
 impl<'a> Learner<'a> {
     /// Goes on from the folder's checkpoint, or else from its net, or else from `--from`.
-    pub fn open(args: &'a Args, seed: u64, threads: usize) -> Result<Self> {
+    pub fn open(args: &'a Args, games: &'a Games, seed: u64, threads: usize) -> Result<Self> {
         let (checkpoint, best) = (args.checkpoint(), args.best());
         let saved = checkpoint.exists().then(|| Checkpoint::load(&checkpoint)).transpose()?;
         let (model, moments, average) = match saved {
@@ -63,8 +70,13 @@ impl<'a> Learner<'a> {
             }
         };
         eprintln!("going on from {} positions", model.positions);
+        let net = Net::from_bytes(&average.to_net())?;
         Ok(Self {
             args,
+            games,
+            search: OnePly::new(net.clone(), Backend::best())?,
+            net,
+            rng: Rng::with_seed(!seed),
             average,
             pool: Pool::new(args.uses, Rng::with_seed(seed)),
             inbox: Inbox::new(&args.dir.join("shards"))?,
@@ -84,8 +96,9 @@ impl<'a> Learner<'a> {
         self.args.until.is_some_and(|until| self.positions() >= until)
     }
 
-    pub fn is_due_to_save(&self) -> bool {
-        self.saved.0.elapsed() >= SAVE_INTERVAL
+    /// The net as it was last saved, and the positions that it had learned from.
+    pub fn saved_net(&self) -> (Net, u64) {
+        (self.net.clone(), self.saved.1)
     }
 
     /// Takes in fresh samples and at most one shard, and learns until the pool is back to its size.
@@ -100,6 +113,9 @@ impl<'a> Learner<'a> {
             let size = self.args.window.min(self.given / 2).min(left) as usize;
             while self.pool.positions() >= size + if left == 0 { 1 } else { BATCH } && !self.is_finished() {
                 self.step();
+                if self.saved.0.elapsed() >= SAVE_INTERVAL {
+                    self.save()?;
+                }
             }
         }
         Ok(())
@@ -107,10 +123,15 @@ impl<'a> Learner<'a> {
 
     fn step(&mut self) {
         let drawn = self.pool.draw(BATCH);
-        let batch: Vec<_> = drawn.iter().map(Entry::run).collect();
-        let (count, before) = (batch.iter().map(|run| run.samples.len()).sum::<usize>(), self.positions());
-        self.loss =
-            (self.loss.0 + self.trainer.step(&batch, schedule(before, self.args.until)), self.loss.1 + count);
+        let runs: Vec<_> = drawn.iter().map(Entry::run).collect();
+        let (count, before) = (runs.iter().map(|run| run.samples.len()).sum::<usize>(), self.positions());
+        let tries = (count as f32 * self.args.compare) as usize;
+        let comparisons: Vec<_> =
+            (0..tries).filter_map(|_| compare::pick(self.games, &mut self.search, &mut self.rng)).collect();
+        let loss = self
+            .trainer
+            .step(Batch { runs: &runs, comparisons: &comparisons }, schedule(before, self.args.until));
+        self.loss = (self.loss.0 + loss, self.loss.1 + count);
         self.trainer.model.positions += count.div_ceil(self.args.uses.into()) as u64;
         if self.trainer.moments.steps.is_multiple_of(STEPS_AN_AVERAGE) || self.is_finished() {
             let news = (self.positions() - self.average.positions) as f64
@@ -120,8 +141,8 @@ impl<'a> Learner<'a> {
         }
     }
 
-    /// Writes the checkpoint and the average's net, and returns that net.
-    pub fn save(&mut self) -> Result<Net> {
+    /// Writes the checkpoint and the average's net.
+    pub fn save(&mut self) -> Result<()> {
         let file = self.average.to_net();
         Checkpoint::save(&self.args.checkpoint(), &self.trainer, Some(&self.average), 0)?;
         files::write_atomically(&self.args.best(), &file)?;
@@ -135,7 +156,9 @@ impl<'a> Learner<'a> {
                 loss / count as f64
             );
         }
-        Ok(Net::from_bytes(&file)?)
+        self.net = Net::from_bytes(&file)?;
+        self.search = OnePly::new(self.net.clone(), Backend::best())?;
+        Ok(())
     }
 }
 

@@ -8,9 +8,11 @@ mod pool;
 use std::fs::{File, TryLockError};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use chuhe::Net;
+use chuhe::internals::{Backend, OnePly};
 use parking_lot::Mutex;
 
 use self::curve::Point;
@@ -20,11 +22,11 @@ use crate::data::Sample;
 use crate::duel;
 use crate::openings::{Openings, rng_for};
 use crate::player::{Control, Eval, Spec};
-use crate::selfplay::{self, Games, SelfPlayer};
+use crate::selfplay::{self, Games, SelfPlayer, compare};
 use crate::train::{Model, shape, trainer};
 
-/// The positions that a player makes between visits to the trainer. Long turns keep each one's weights in the cache.
-const TURN: usize = 65_536;
+/// The time that a player plays between visits to the trainer. Long turns keep each one's weights in the cache.
+const TURN: Duration = Duration::from_secs(3);
 /// With this many waiting, the players stop until the trainer has taken them.
 const MAX_WAITING: usize = 4_000_000;
 /// A net from random weights plays worse than the classical evaluation until it has learned from about so many.
@@ -50,6 +52,9 @@ pub struct Args {
     /// How many times each position is learned from
     #[arg(long, default_value_t = 2, value_parser = clap::value_parser!(u8).range(1..))]
     uses: u8,
+    /// Moves of --games to compare with their rivals, for each position learned
+    #[arg(long, default_value_t = 0.06, value_parser = crate::share)]
+    compare: f32,
     /// Positions between matches
     #[arg(long, default_value_t = 50_000_000)]
     match_every: u64,
@@ -86,7 +91,7 @@ impl Args {
 /// What the threads share.
 struct Loop<'a> {
     args: &'a Args,
-    games: Games,
+    games: &'a Games,
     openings: Openings,
     learner: Mutex<Learner<'a>>,
     /// Samples that the learner has yet to take.
@@ -108,7 +113,8 @@ pub fn command(args: &Args, threads: usize) -> Result<()> {
     lower_priority();
     let seed =
         args.seed.unwrap_or_else(|| std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0));
-    let mut learner = Learner::open(args, seed, threads)?;
+    let mut learner = Learner::open(args, &games, seed, threads)?;
+    learner.save()?;
     let positions = learner.positions();
     let matched_at = match curve::read(&args.dir)?.last() {
         Some(point) => point.positions,
@@ -116,9 +122,9 @@ pub fn command(args: &Args, threads: usize) -> Result<()> {
     };
     let run = Loop {
         args,
-        games,
+        games: &games,
         openings,
-        net: Mutex::new((learner.save()?, positions)),
+        net: Mutex::new(learner.saved_net()),
         has_ended: learner.is_finished().into(),
         learner: Mutex::new(learner),
         waiting: Mutex::default(),
@@ -145,11 +151,10 @@ impl Loop<'_> {
                 continue;
             }
             let is_novice = self.args.from == Eval::Classical && positions < NOVICE_POSITIONS;
-            let mut player = SelfPlayer::new((!is_novice).then_some(net), &self.args.play, &self.games)?;
-            let turn =
-                self.args.until.map_or(u64::MAX, |until| until.saturating_sub(positions)).min(TURN as u64);
-            let mut samples = Vec::new();
-            while samples.len() as u64 <= turn {
+            let mut player = SelfPlayer::new((!is_novice).then_some(net), &self.args.play, self.games)?;
+            let wanted = self.args.until.map_or(u64::MAX, |until| until.saturating_sub(positions));
+            let (mut samples, began) = (Vec::new(), Instant::now());
+            while samples.len() as u64 <= wanted && began.elapsed() < TURN {
                 samples.extend(player.play(&mut rng_for(self.seed, self.played.fetch_add(1, Relaxed)))?);
             }
             self.hand_in(samples)?;
@@ -169,11 +174,8 @@ impl Loop<'_> {
         };
         let fresh = std::mem::take(&mut *self.waiting.lock());
         learner.learn(&fresh)?;
-        if learner.is_finished() {
-            self.has_ended.store(true, Relaxed);
-        } else if learner.is_due_to_save() {
-            *self.net.lock() = (learner.save()?, learner.positions());
-        }
+        self.has_ended.fetch_or(learner.is_finished(), Relaxed);
+        *self.net.lock() = learner.saved_net();
         Ok(())
     }
 
@@ -191,6 +193,10 @@ impl Loop<'_> {
                 .tally;
         let point = Point { positions, opponent_positions, nodes, tally };
         println!("{point}");
+        let mut search = OnePly::new(Net::from_file(args.best())?, Backend::best())?;
+        if let Some(share) = compare::agreement(self.games, &mut search) {
+            eprintln!("one ply of search plays {:.2}% of the held-back games' moves", 100.0 * share);
+        }
         curve::append(&args.dir, point)
     }
 }

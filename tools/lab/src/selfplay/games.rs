@@ -1,4 +1,4 @@
-//! People's games, whose positions self-play starts from.
+//! People's games, which self-play starts from and whose moves the net is compared with.
 
 use std::path::PathBuf;
 
@@ -9,9 +9,16 @@ use fastrand::Rng;
 use crate::files;
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
+/// One game in so many is held back.
+const HOLD_BACK: usize = 10;
+const MAX_MEASURED_GAMES: usize = 1000;
 
 #[derive(Default)]
-pub struct Games(Vec<Line>);
+pub struct Games {
+    lines: Vec<Line>,
+    /// Nothing is learned from these, so that there is something to measure on.
+    held_back: Vec<Line>,
+}
 
 /// A game's main line.
 #[derive(Debug, PartialEq)]
@@ -26,9 +33,9 @@ impl Games {
     pub fn read(paths: &[PathBuf]) -> Result<Self> {
         let mut games = Self::default();
         for path in paths {
-            let (before, name) = (games.0.len(), path.display());
+            let (before, name) = (games.len(), path.display());
             let faults = games.add(files::read(path, MAX_FILE_BYTES)?).with_context(|| name.to_string())?;
-            eprintln!("{name}: {} games", games.0.len() - before);
+            eprintln!("{name}: {} games", games.len() - before);
             if let Some(first) = faults.first() {
                 eprintln!("{name}: {} more could not be read; the first: {first}", faults.len());
             }
@@ -38,12 +45,14 @@ impl Games {
 
     /// Adds a file's games, and returns why some could not be read. It fails if none could.
     fn add(&mut self, bytes: Vec<u8>) -> Result<Vec<String>> {
-        let (before, mut faults) = (self.0.len(), Vec::new());
+        let (before, mut faults) = (self.len(), Vec::new());
         let mut take = |record: Result<Record, String>| match record {
             Ok(record) => {
                 let (start, moves) = (record.start().clone(), record.game().moves().to_vec());
-                let end = self.0.last().map_or(0, |line| line.end) + moves.len() + 1;
-                self.0.push(Line { start, moves, end });
+                let is_held_back = (self.len() + 1).is_multiple_of(HOLD_BACK);
+                let lines = if is_held_back { &mut self.held_back } else { &mut self.lines };
+                let end = lines.last().map_or(0, |line| line.end) + moves.len() + 1;
+                lines.push(Line { start, moves, end });
             }
             Err(fault) => faults.push(fault),
         };
@@ -60,18 +69,47 @@ impl Games {
             RecordReader::from_bytes(bytes)
                 .for_each(|record| take(record.map_err(|fault| fault.to_string())));
         }
-        if self.0.len() == before {
+        if self.len() == before {
             bail!("no game could be read: {}", faults.first().map_or("it is empty", String::as_str));
         }
         Ok(faults)
     }
 
+    fn len(&self) -> usize {
+        self.lines.len() + self.held_back.len()
+    }
+
     /// Any position of any game, each as likely as the next.
     pub fn pick(&self, rng: &mut Rng) -> Option<Position> {
-        let number = rng.usize(..self.0.last()?.end);
-        let line = &self.0[self.0.partition_point(|line| line.end <= number)];
-        let moves = &line.moves[..line.end - 1 - number];
-        moves.iter().try_fold(line.start.clone(), |position, &mv| position.play(mv).ok())
+        let (line, ply) = self.pick_ply(rng)?;
+        line.positions().nth(ply)
+    }
+
+    /// Any move, with its ply and the position before it; or none, if the pick is a game's end.
+    pub fn pick_move(&self, rng: &mut Rng) -> Option<(usize, Position, Move)> {
+        let (line, ply) = self.pick_ply(rng)?;
+        line.plies().nth(ply)
+    }
+
+    fn pick_ply(&self, rng: &mut Rng) -> Option<(&Line, usize)> {
+        let number = rng.usize(..self.lines.last()?.end);
+        let line = &self.lines[self.lines.partition_point(|line| line.end <= number)];
+        Some((line, line.end - 1 - number))
+    }
+
+    pub fn held_back(&self) -> impl Iterator<Item = (usize, Position, Move)> {
+        self.held_back.iter().take(MAX_MEASURED_GAMES).flat_map(Line::plies)
+    }
+}
+
+impl Line {
+    fn positions(&self) -> impl Iterator<Item = Position> {
+        let mut moves = self.moves.iter();
+        std::iter::successors(Some(self.start.clone()), move |position| position.play(*moves.next()?).ok())
+    }
+
+    fn plies(&self) -> impl Iterator<Item = (usize, Position, Move)> {
+        self.positions().zip(&self.moves).enumerate().map(|(ply, (position, &mv))| (ply, position, mv))
     }
 }
 
@@ -88,7 +126,7 @@ mod tests {
 
     fn read(bytes: &[u8]) -> Result<(Vec<Line>, Vec<String>)> {
         let mut games = Games::default();
-        games.add(bytes.to_vec()).map(|faults| (games.0, faults))
+        games.add(bytes.to_vec()).map(|faults| (games.lines, faults))
     }
 
     #[test]
@@ -112,8 +150,18 @@ mod tests {
     }
 
     #[test]
+    fn every_tenth_game_is_held_back_from_learning() {
+        let (mut games, mut rng) = (Games::default(), Rng::with_seed(1));
+        games.add(("1-0 | A00 | c3c4\n".repeat(9) + "1-0 | C55 | h2e2\n").repeat(2).into_bytes()).unwrap();
+        assert!(games.held_back().map(|(_, _, mv)| mv.to_string()).eq(["h2e2"; 2]));
+        let picked: Vec<_> = (0..200).filter_map(|_| games.pick_move(&mut rng)).collect();
+        assert!(picked.len() > 50 && picked.iter().all(|(_, _, mv)| mv.to_string() == "c3c4"));
+    }
+
+    #[test]
     fn every_position_is_picked_and_no_other() {
-        let (games, mut rng) = (Games(read(ROWS.as_bytes()).unwrap().0), Rng::with_seed(1));
+        let (games, mut rng) =
+            (Games { lines: read(ROWS.as_bytes()).unwrap().0, ..Games::default() }, Rng::with_seed(1));
         let picked: std::collections::BTreeSet<_> =
             (0..100).map(|_| games.pick(&mut rng).unwrap().to_string()).collect();
         assert_eq!(picked.len(), 4);

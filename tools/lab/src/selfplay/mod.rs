@@ -1,5 +1,6 @@
 //! Makes training positions from the engine's games against itself.
 
+pub mod compare;
 mod games;
 mod play;
 mod starts;

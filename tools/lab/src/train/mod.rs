@@ -10,6 +10,7 @@ pub mod shape;
 #[cfg(test)]
 mod tests;
 pub mod trainer;
+mod walk;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -20,7 +21,7 @@ use fastrand::Rng;
 
 pub use self::checkpoint::Checkpoint;
 pub use self::model::{MAX_NET_BYTES, Model};
-pub use self::pass::Run;
+pub use self::pass::{Batch, Comparison, Run};
 use self::shape::{Shape, Wanted};
 use self::trainer::{BATCH, Trainer};
 use crate::data::{self, Sample};
@@ -207,11 +208,11 @@ impl<'a> Epochs<'a> {
         let batch: Vec<_> = (samples.chunks(length).zip(numbers))
             .map(|(samples, &number)| Run { samples, mirror: (u64::from(number) + epoch) % 2 == 1 })
             .collect();
-        self.trainer.step(&batch, 1.0 - done as f32 / self.steps as f32)
+        self.trainer.step(Batch { runs: &batch, ..Batch::default() }, 1.0 - done as f32 / self.steps as f32)
     }
 
     fn held_out_loss(&self) -> f64 {
         let runs: Vec<_> = self.held_out.chunks(64).map(|samples| Run { samples, mirror: false }).collect();
-        self.trainer.loss(&self.trainer.model, &runs) / self.held_out.len() as f64
+        self.trainer.loss(&runs) / self.held_out.len() as f64
     }
 }

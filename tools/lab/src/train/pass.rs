@@ -1,21 +1,17 @@
-//! The forward and backward pass.
-//!
-//! Samples come in runs from one game. As in the engine, the first layer's sums follow the pieces that move. So
-//! does its gradient: an input gets the running total as it leaves, less the total as it came.
+//! The two losses: of a position's value against its label, and of a person's move against its rivals.
 
-use chuhe::internals::{
-    Inputs, OUTPUT_BUCKETS, Simd, WithSimd, changed_squares, code_at, cues, own, pieces, view_id,
-};
-use chuhe::{Color, Position};
+use chuhe::Color;
+use chuhe::internals::{Inputs, Simd, WithSimd, own};
 
-use super::kernels::{self, Floats, Term, gather, scatter};
 use super::model::Model;
-use super::shape::{Arrays, Shape};
+use super::walk::Walk;
 use crate::data::{Sample, expected_points};
 
 /// The squared error stops teaching where a game is all but won, so a little cross-entropy is added.
 pub const CROSS_ENTROPY_SHARE: f32 = 0.02;
-const COLORS: [Color; 2] = [Color::Red, Color::Black];
+/// A person plays a move e times as often as one that is this many centipawns worse.
+const TEMPERATURE: f32 = 25.0;
+const CENTIPAWNS: f32 = own::CENTIPAWNS_PER_LOGIT as f32;
 
 /// Samples in a row, mostly from one game.
 #[derive(Clone, Copy)]
@@ -25,13 +21,26 @@ pub struct Run<'a> {
     pub mirror: bool,
 }
 
-/// Runs samples through a model, and returns the sum of their squared errors.
+/// The quiet positions that a person's move and then its rivals lead to, each with its side to move.
+pub struct Comparison {
+    pub chooser: Color,
+    pub leaves: Vec<(Sample, Color)>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Batch<'a> {
+    pub runs: &'a [Run<'a>],
+    pub comparisons: &'a [Comparison],
+}
+
+/// Runs a batch through a model, and returns the sum of its samples' squared errors.
 pub struct Pass<'a> {
     pub model: &'a Model,
     pub inputs: &'a Inputs,
-    pub runs: &'a [Run<'a>],
+    pub batch: Batch<'a>,
     /// The share of the target that is the game's result. The rest is the search's score.
     pub result_share: f32,
+    pub comparison_weight: f32,
     /// Added to, if given.
     pub gradient: Option<&'a mut [f32]>,
 }
@@ -40,258 +49,41 @@ impl WithSimd for Pass<'_> {
     type Output = f64;
 
     fn with<S: Simd>(self, simd: S) -> f64 {
-        let (mut walk, mut loss) = (Walk::new(simd, self.model, self.inputs, self.gradient), 0.0);
-        simd.run(
-            #[inline(always)]
-            || {
-                for run in self.runs {
-                    let mut mover = Color::Red;
-                    for (at, sample) in run.samples.iter().enumerate() {
-                        if at > 0 && !sample.has_mover_of(&run.samples[at - 1]) {
-                            mover = !mover;
-                        }
-                        let output = walk.forward(sample.position(mover, run.mirror));
-                        let predicted = expected_points(output.logit() * own::CENTIPAWNS_PER_LOGIT as f32);
-                        let error = predicted - sample.target(self.result_share);
-                        loss += f64::from(error * error);
-                        walk.backward(&output, error * (predicted * (1.0 - predicted) + CROSS_ENTROPY_SHARE));
-                    }
-                    for color in COLORS {
-                        walk.empty(color);
-                    }
-                }
-            },
-        );
-        loss
+        let mut walk = Walk::new(simd, self.model, self.inputs, self.gradient);
+        for (at, comparison) in self.batch.comparisons.iter().enumerate() {
+            compare(&mut walk, comparison, at % 2 == 1, self.comparison_weight);
+        }
+        self.batch.runs.iter().map(|run| f64::from(fit(&mut walk, run, self.result_share))).sum()
     }
 }
 
-/// One colour's side of the first layer.
-struct View {
-    /// None while it holds no piece.
-    id: Option<usize>,
-    sums: Floats,
-    psqt: [f32; OUTPUT_BUCKETS],
-    /// The slopes of the sums and of the piece-square values, added up since the view was filled.
-    slopes: Floats,
-    psqt_slopes: [f32; OUTPUT_BUCKETS],
-    /// The latest position's clipped sums.
-    units: Floats,
+fn fit<S: Simd>(walk: &mut Walk<'_, S>, run: &Run<'_>, result_share: f32) -> f32 {
+    let (mut mover, mut loss) = (Color::Red, 0.0);
+    for (at, sample) in run.samples.iter().enumerate() {
+        if at > 0 && !sample.has_mover_of(&run.samples[at - 1]) {
+            mover = !mover;
+        }
+        let output = walk.forward(sample, mover, run.mirror);
+        let predicted = expected_points(output.logit() * CENTIPAWNS);
+        let error = predicted - sample.target(result_share);
+        loss += error * error;
+        walk.backward(&output, error * (predicted * (1.0 - predicted) + CROSS_ENTROPY_SHARE));
+    }
+    walk.settle();
+    loss
 }
 
-pub struct Output {
-    mover: usize,
-    bucket: usize,
-    value: f32,
-    gate: f32,
-}
-
-impl Output {
-    #[inline(always)]
-    pub fn logit(&self) -> f32 {
-        self.value * self.gate.clamp(0.0, 2.0)
+/// The cross-entropy of a softmax over the leaves' values, with the first leaf as the answer.
+fn compare<S: Simd>(walk: &mut Walk<'_, S>, comparison: &Comparison, mirror: bool, weight: f32) {
+    let sign = |mover: Color| if mover == comparison.chooser { 1.0 } else { -1.0 };
+    let value = |(leaf, mover): &(Sample, Color)| sign(*mover) * walk.forward(leaf, *mover, mirror).logit();
+    let values: Vec<_> = comparison.leaves.iter().map(value).collect();
+    let best = values.iter().copied().fold(f32::MIN, f32::max);
+    let odds = |value: &f32| ((value - best) * CENTIPAWNS / TEMPERATURE).exp();
+    let total: f32 = values.iter().map(odds).sum();
+    for (at, (leaf, mover)) in comparison.leaves.iter().enumerate().rev() {
+        let output = walk.forward(leaf, *mover, mirror);
+        walk.backward(&output, weight * sign(*mover) * (odds(&values[at]) / total - f32::from(at == 0)));
     }
-}
-
-/// A model on its way through a run of positions.
-pub struct Walk<'a, S> {
-    simd: S,
-    shape: Shape,
-    model: Arrays<&'a [f32]>,
-    gradient: Option<Arrays<&'a mut [f32]>>,
-    inputs: &'a Inputs,
-    views: [View; 2],
-    /// The latest position, and each colour's cues in it.
-    position: Position,
-    cues: [Vec<Term>; 2],
-    /// The sums of the units that cues add to, or their slopes: red's view, black's, and red's again. So each
-    /// colour finds its own view ahead of the other.
-    cued: Floats,
-    terms: Vec<Term>,
-}
-
-impl<'a, S: Simd> Walk<'a, S> {
-    pub fn new(simd: S, model: &'a Model, inputs: &'a Inputs, gradient: Option<&'a mut [f32]>) -> Self {
-        let (shape, zeros) = (model.shape, || Floats::zeros(model.shape.width()));
-        let (psqt, psqt_slopes) = Default::default();
-        Self {
-            simd,
-            shape,
-            model: shape.split(&model.values),
-            gradient: gradient.map(|gradient| shape.split_mut(gradient)),
-            inputs,
-            views: COLORS.map(|_| View {
-                id: None,
-                sums: zeros(),
-                psqt,
-                slopes: zeros(),
-                psqt_slopes,
-                units: zeros(),
-            }),
-            position: Position::start(),
-            cues: Default::default(),
-            cued: Floats::zeros(3 * shape.cue_units()),
-            terms: Vec::new(),
-        }
-    }
-
-    #[inline(always)]
-    pub fn forward(&mut self, position: Position) -> Output {
-        let (simd, width, cued) = (self.simd, self.shape.width(), self.shape.cue_units());
-        for color in COLORS {
-            self.follow(&position, color);
-        }
-        self.add_cues(&position);
-        let (mover, bucket) = (position.side_to_move() as usize, own::output_bucket(&position));
-        let mut totals = [[kernels::splat(simd, 0.0); 2]; 2];
-        for side in 0..2 {
-            let (View { sums, units, .. }, first) =
-                (&mut self.views[mover ^ side], (2 * bucket + side) * width);
-            let (head, gate) = (&self.model.head[first..], &self.model.gate[first..]);
-            kernels::activate(
-                simd,
-                &self.cued[(mover ^ side) * cued..][..cued],
-                units,
-                [head, gate],
-                &mut totals,
-            );
-            kernels::activate(
-                simd,
-                &sums[cued..],
-                &mut units[cued..],
-                [&head[cued..], &gate[cued..]],
-                &mut totals,
-            );
-        }
-        let value = kernels::total::<S>(simd.add_f32(totals[0][0], totals[0][1]));
-        let gate = kernels::total::<S>(simd.add_f32(totals[1][0], totals[1][1]));
-        let psqt = 0.5 * (self.views[mover].psqt[bucket] - self.views[mover ^ 1].psqt[bucket]);
-        let biases = self.model.output_biases;
-        self.position = position;
-        Output {
-            mover,
-            bucket,
-            value: value + biases[bucket] + psqt,
-            gate: 1.0 + gate + biases[OUTPUT_BUCKETS + bucket],
-        }
-    }
-
-    /// Lists a position's cues, and makes the sums of the units that they add to.
-    #[inline(always)]
-    fn add_cues(&mut self, position: &Position) {
-        let (mut lists, cued) = ([cues::List::EMPTY; 2], self.shape.cue_units());
-        cues::list(position, &mut lists, |_| {});
-        self.cued.fill(0.0);
-        for color in 0..2 {
-            self.cues[color].clear();
-            self.cues[color].extend(lists[color].iter().map(|cue| (cue, 1.0)));
-            gather(self.simd, &mut self.cued[color * cued..][..2 * cued], self.model.cues, &self.cues[color]);
-            kernels::add(self.simd, &mut self.cued[color * cued..][..cued], &self.views[color].sums, 1.0);
-        }
-        let (red, rest) = self.cued.split_at_mut(cued);
-        kernels::add(self.simd, red, &rest[cued..], 1.0);
-    }
-
-    /// `slope` is that of the loss by the logit of the latest position.
-    #[inline(always)]
-    fn backward(&mut self, output: &Output, slope: f32) {
-        let (&Output { mover, bucket, value, gate }, Some(gradient)) = (output, &mut self.gradient) else {
-            return;
-        };
-        let (simd, width, cued) = (self.simd, self.shape.width(), self.shape.cue_units());
-        // A clipped gate learns only on its way back, or it would stay clipped for good.
-        let is_free = if slope * value > 0.0 { gate > 0.0 } else { gate < 2.0 };
-        let by_outputs = [slope * gate.clamp(0.0, 2.0), if is_free { slope * value } else { 0.0 }];
-        gradient.output_biases[bucket] += by_outputs[0];
-        gradient.output_biases[OUTPUT_BUCKETS + bucket] += by_outputs[1];
-        self.cued.fill(0.0);
-        for (side, sign) in [0.5, -0.5].into_iter().enumerate() {
-            let (view, first) = (&mut self.views[mover ^ side], (2 * bucket + side) * width);
-            view.psqt_slopes[bucket] += sign * by_outputs[0];
-            let (cue_slopes, other_slopes) =
-                (&mut self.cued[(mover ^ side) * cued..][..cued], &mut view.slopes[cued..]);
-            for (at, slopes) in [(0, cue_slopes), (cued, other_slopes)] {
-                let weights = [&self.model.head[first + at..], &self.model.gate[first + at..]];
-                let gradients = [&mut gradient.head[first + at..], &mut gradient.gate[first + at..]];
-                kernels::back_from_units(
-                    simd,
-                    by_outputs,
-                    &view.units[at..][..slopes.len()],
-                    weights,
-                    gradients,
-                    slopes,
-                );
-            }
-        }
-        self.cued.copy_within(..cued, 2 * cued);
-        for color in 0..2 {
-            let slopes = &self.cued[color * cued..][..2 * cued];
-            kernels::add(simd, &mut self.views[color].slopes, &slopes[..cued], 1.0);
-            scatter(simd, slopes, gradient.cues, &self.cues[color]);
-        }
-    }
-
-    /// Brings a colour's sums from the latest position to another.
-    #[inline(always)]
-    fn follow(&mut self, position: &Position, color: Color) {
-        let id = view_id(self.inputs, position, color);
-        if self.views[color as usize].id == Some(id) {
-            self.terms.clear();
-            for square in changed_squares(&self.position, position) {
-                for (position, sign) in [(&self.position, 1.0), (position, -1.0)] {
-                    self.terms.extend(
-                        code_at(position, square).map(|code| (input(self.inputs, id, code, square), sign)),
-                    );
-                }
-            }
-            self.credit(color);
-            self.terms.iter_mut().for_each(|(_, sign)| *sign = -*sign);
-        } else {
-            self.empty(color);
-            self.terms.clear();
-            self.terms
-                .extend(pieces(position).map(|(code, square)| (input(self.inputs, id, code, square), 1.0)));
-            let view = &mut self.views[color as usize];
-            view.sums.copy_from_slice(self.model.biases);
-            view.slopes.fill(0.0);
-            (view.id, view.psqt, view.psqt_slopes) = (Some(id), [0.0; _], [0.0; _]);
-        }
-        let view = &mut self.views[color as usize];
-        gather(self.simd, &mut view.sums, self.model.weights, &self.terms);
-        for &(input, sign) in &self.terms {
-            add_psqt(&mut view.psqt, &self.model.psqt.as_chunks().0[input], sign);
-        }
-    }
-
-    /// Takes every piece out of a view, and settles its slopes.
-    #[inline(always)]
-    fn empty(&mut self, color: Color) {
-        let view = &mut self.views[color as usize];
-        let (Some(id), Some(gradient)) = (view.id.take(), &mut self.gradient) else { return };
-        kernels::add(self.simd, gradient.biases, &view.slopes, 1.0);
-        self.terms.clear();
-        self.terms
-            .extend(pieces(&self.position).map(|(code, square)| (input(self.inputs, id, code, square), 1.0)));
-        self.credit(color);
-    }
-
-    /// Gives a view's slopes so far to the inputs in `terms`.
-    #[inline(always)]
-    fn credit(&mut self, color: Color) {
-        let (view, Some(gradient)) = (&self.views[color as usize], &mut self.gradient) else { return };
-        scatter(self.simd, &view.slopes, gradient.weights, &self.terms);
-        for &(input, sign) in &self.terms {
-            add_psqt(&mut gradient.psqt.as_chunks_mut().0[input], &view.psqt_slopes, sign);
-        }
-    }
-}
-
-#[inline(always)]
-fn input(inputs: &Inputs, view: usize, code: usize, square: usize) -> usize {
-    inputs.views[view][code][square].into()
-}
-
-#[inline(always)]
-fn add_psqt(sums: &mut [f32; OUTPUT_BUCKETS], more: &[f32; OUTPUT_BUCKETS], sign: f32) {
-    *sums = std::array::from_fn(|bucket| sums[bucket] + sign * more[bucket]);
+    walk.settle();
 }

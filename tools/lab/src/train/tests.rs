@@ -48,16 +48,16 @@ fn engine_values(file: &[u8]) -> Vec<(chuhe::Position, i32)> {
 }
 
 /// The gradient of a model's loss, and its squared errors.
-fn learn_on(backend: Backend, model: &Model, samples: &[Sample]) -> (Floats, f64) {
-    let (inputs, mut gradient) = (&own::inputs(model.shape.king_buckets), Floats::zeros(model.values.len()));
-    let runs = &[Run { samples, mirror: false }];
+fn learn_on(backend: Backend, model: &Model, batch: Batch<'_>) -> (Floats, f64) {
+    let (inputs, mut all) = (&own::inputs(model.shape.king_buckets), Floats::zeros(model.values.len()));
+    let gradient = Some(&mut all[..]);
     let loss =
-        backend.dispatch(Pass { model, inputs, runs, result_share: 0.0, gradient: Some(&mut gradient) });
-    (gradient, loss)
+        backend.dispatch(Pass { model, inputs, batch, result_share: 0.0, comparison_weight: 1.0, gradient });
+    (all, loss)
 }
 
 fn learn_from(model: &Model, samples: &[Sample]) -> (Floats, f64) {
-    learn_on(Backend::best(), model, samples)
+    learn_on(Backend::best(), model, Batch { runs: &[Run { samples, mirror: false }], comparisons: &[] })
 }
 
 #[test]
@@ -66,12 +66,13 @@ fn the_engine_computes_what_the_trainer_does() {
         .map(|count| noisy_model(Shape { cue_units: count as u16, ..Shape::SMALL }).to_net());
     for file in others.iter().map(Vec::as_slice).chain([BUILT_IN]) {
         let model = Model::from_net(file).unwrap();
-        let inputs = &own::inputs(model.shape.king_buckets);
+        let trainer =
+            Trainer::new(model, None, &Defaults::parse_from(["", "--result-share", "0"]).settings.trainer, 1)
+                .unwrap();
         for (position, value) in engine_values(file) {
             let runs = &[Run { samples: &[Sample::new(&position, value as i16, None)], mirror: false }];
-            let pass = Pass { model: &model, inputs, runs, result_share: 0.0, gradient: None };
             // Two centipawns, in a level position.
-            assert!(Backend::best().dispatch(pass).sqrt() < 0.0025, "{position}");
+            assert!(trainer.loss(runs).sqrt() < 0.0025, "{position}");
         }
     }
 }
@@ -106,7 +107,12 @@ fn every_back_end_takes_the_same_steps() {
     let stepped = |backend: Backend| {
         let (mut model, mut moments) = (noisy_model(SHAPE), Moments { steps: 999, ..Moments::new(SHAPE) });
         for _ in 0..2 {
-            let gradient = &mut learn_on(backend, &model, &samples(40)).0;
+            let gradient = &mut learn_on(
+                backend,
+                &model,
+                Batch { runs: &[Run { samples: &samples(40), mirror: false }], comparisons: &[] },
+            )
+            .0;
             backend.dispatch(Step {
                 model: &mut model,
                 moments: &mut moments,
@@ -165,6 +171,29 @@ fn each_array_gets_the_slope_that_a_small_step_shows() {
         };
         let ratio = (loss_at(0.004) - loss_at(-0.004)) / 0.008 / gradient[at];
         assert!((ratio / expected - 1.0).abs() < 0.05, "array {index}: {ratio}, not {expected}");
+    }
+}
+
+#[test]
+fn a_comparison_lifts_the_person_s_move_above_its_rivals_whoever_moves_in_the_leaves() {
+    let after = |moves: &str| {
+        moves.split(' ').fold(chuhe::Position::start(), |at, mv| at.play(mv.parse().unwrap()).unwrap())
+    };
+    let leaves = ["h2e2 a9a8", "h2e2 h7h0 i0h0", "h2e2 h9g7", "h2e2 a6a5 a3a4"].map(after);
+    for chosen in 0..leaves.len() {
+        let mut listed: Vec<_> =
+            leaves.iter().map(|leaf| (Sample::new(leaf, 0, None), leaf.side_to_move())).collect();
+        listed.swap(0, chosen);
+        let comparisons = &[Comparison { chooser: Color::Black, leaves: listed }];
+        let settings = Defaults::parse_from(["", "--rate", "0.01"]).settings.trainer;
+        let mut trainer = Trainer::new(noisy_model(SHAPE), None, &settings, 1).unwrap();
+        (0..100).for_each(|_| _ = trainer.step(Batch { runs: &[], comparisons }, 1.0));
+        let mut nnue = Nnue::new(Net::from_bytes(&trainer.model.to_net()).unwrap(), Backend::best()).unwrap();
+        let for_black = |&at: &usize| {
+            nnue.reset(&leaves[at]);
+            nnue.evaluate(&leaves[at]) * if leaves[at].side_to_move() == Color::Black { 1 } else { -1 }
+        };
+        assert_eq!((0..leaves.len()).max_by_key(for_black), Some(chosen));
     }
 }
 

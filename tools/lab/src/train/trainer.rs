@@ -6,7 +6,7 @@ use chuhe::internals::{Backend, Inputs, own};
 use super::kernels::Floats;
 use super::model::Model;
 use super::optimizer::{Moments, Step};
-use super::pass::{Pass, Run};
+use super::pass::{Batch, Pass, Run};
 
 /// Positions in a step.
 pub const BATCH: usize = 16_384;
@@ -23,6 +23,9 @@ pub struct Settings {
     /// The share of the target that is the game's result; the rest is the search's score
     #[arg(long, default_value_t = 0.03, value_parser = crate::share)]
     result_share: f32,
+    /// The weight of a comparison with a person's move; a position's error weighs about 0.015
+    #[arg(long, default_value_t = 0.1, value_parser = crate::share)]
+    comparison_weight: f32,
 }
 
 pub struct Trainer {
@@ -50,16 +53,16 @@ impl Trainer {
     }
 
     /// Learns from one batch at a share of the full rate, and returns the sum of its squared errors.
-    pub fn step(&mut self, batch: &[Run<'_>], schedule: f32) -> f64 {
+    pub fn step(&mut self, batch: Batch<'_>, schedule: f32) -> f64 {
         let Self { model, moments, settings, inputs, backend, gradients } = self;
-        let (backend, result_share) = (*backend, settings.result_share);
-        let shares = batch.chunks(batch.len().div_ceil(gradients.len())).zip(gradients.iter_mut());
-        let mut passes = shares.map(|(runs, gradient)| Pass {
-            model,
-            inputs,
-            runs,
-            result_share,
-            gradient: Some(gradient),
+        let (backend, threads, &mut Settings { result_share, comparison_weight, .. }) =
+            (*backend, gradients.len(), &mut *settings);
+        let mut passes = gradients.iter_mut().enumerate().map(|(thread, gradient)| {
+            let batch = Batch {
+                runs: share(batch.runs, thread, threads),
+                comparisons: share(batch.comparisons, thread, threads),
+            };
+            Pass { model, inputs, batch, result_share, comparison_weight, gradient: Some(gradient) }
         });
         let loss = std::thread::scope(|scope| {
             let own = passes.next();
@@ -84,9 +87,21 @@ impl Trainer {
         loss
     }
 
-    /// The sum of a model's squared errors. It must have the shape of the trainer's own.
-    pub fn loss(&self, model: &Model, runs: &[Run<'_>]) -> f64 {
-        let (inputs, result_share) = (&self.inputs, self.settings.result_share);
-        self.backend.dispatch(Pass { model, inputs, runs, result_share, gradient: None })
+    /// The sum of the squared errors.
+    pub fn loss(&self, runs: &[Run<'_>]) -> f64 {
+        let (model, inputs, result_share) = (&self.model, &self.inputs, self.settings.result_share);
+        let batch = Batch { runs, ..Batch::default() };
+        self.backend.dispatch(Pass {
+            model,
+            inputs,
+            batch,
+            result_share,
+            comparison_weight: 0.0,
+            gradient: None,
+        })
     }
+}
+
+fn share<T>(all: &[T], thread: usize, threads: usize) -> &[T] {
+    &all[all.len() * thread / threads..all.len() * (thread + 1) / threads]
 }
