@@ -134,8 +134,10 @@ impl<'a> Learner<'a> {
         self.loss = (self.loss.0 + loss, self.loss.1 + count);
         self.trainer.model.positions += count.div_ceil(self.args.uses.into()) as u64;
         if self.trainer.moments.steps.is_multiple_of(STEPS_AN_AVERAGE) || self.is_finished() {
-            let news = (self.positions() - self.average.positions) as f64
-                / (AVERAGE_SHARE * self.positions() as f64);
+            // As the rate falls to nothing, so does the noise that the average is there to cancel.
+            let left = self.args.until.map_or(u64::MAX, |until| until.saturating_sub(self.positions()));
+            let span = (AVERAGE_SHARE * self.positions() as f64).min(left as f64).max(1.0);
+            let news = (self.positions() - self.average.positions) as f64 / span;
             self.average.blend(&self.trainer.model, news.min(1.0) as f32);
             self.average.positions = self.positions();
         }

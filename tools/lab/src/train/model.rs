@@ -55,8 +55,13 @@ impl Model {
 
     /// Moves each weight toward that of a model of the same shape. Their noise differs, so some of it cancels.
     pub fn blend(&mut self, other: &Self, share: f32) {
-        for (value, other) in self.values.iter_mut().zip(other.values.iter()) {
-            *value += share * (other - *value);
+        let mut pairs = self.values.iter_mut().zip(other.values.iter());
+        for part in self.shape.parts() {
+            // An older net's weights may pass today's limits, and one such would double the file.
+            let limit = part.limit.unwrap_or(f32::MAX);
+            for (value, other) in pairs.by_ref().take(part.copies * part.len) {
+                *value = (*value + share * (other - *value)).clamp(-limit, limit);
+            }
         }
     }
 
