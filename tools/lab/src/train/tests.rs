@@ -179,7 +179,7 @@ fn a_comparison_lifts_the_person_s_move_above_its_rivals_whoever_moves_in_the_le
     let after = |moves: &str| {
         moves.split(' ').fold(chuhe::Position::start(), |at, mv| at.play(mv.parse().unwrap()).unwrap())
     };
-    let leaves = ["h2e2 a9a8", "h2e2 h7h0 i0h0", "h2e2 h9g7", "h2e2 a6a5 a3a4"].map(after);
+    let leaves = ["h2e2 a9a8", "h2e2 b7b0 a0b0", "h2e2 h9g7", "h2e2 a6a5 a3a4"].map(after);
     for chosen in 0..leaves.len() {
         let mut listed: Vec<_> =
             leaves.iter().map(|leaf| (Sample::new(leaf, 0, None), leaf.side_to_move())).collect();
