@@ -53,6 +53,8 @@ enum Command {
     Selfplay(selfplay::Args),
     /// Train a net on shards
     Train(train::Args),
+    /// Blend a net with its parent, and lower its bonus for having the move
+    Blend(train::blend::Args),
     /// Play a match, and give the first player's Elo over the second
     Match(duel::Args),
     /// Give the Elo of each of many changes to the search's parameters, from one match
@@ -106,6 +108,7 @@ fn run(lab: &Lab) -> anyhow::Result<()> {
         Command::Curve(args) => learn::curve::command(args),
         Command::Selfplay(args) => selfplay::command(args, threads),
         Command::Train(args) => train::command(args, threads),
+        Command::Blend(args) => train::blend::command(args),
         Command::Match(args) => duel::command(args, threads),
         Command::Survey(args) => survey::command(args, threads),
         Command::Tune(args) => tune::command(args, threads),

@@ -58,7 +58,7 @@ fn learn_has_its_folder_to_itself_takes_in_shards_and_outlives_a_kill() {
     first.kill().and_then(|()| first.wait()).unwrap();
     assert!(second.unwrap_err().contains("another learn"), "{said}");
 
-    lab(folder, "selfplay work/shards/b.shard --positions 20000").unwrap();
+    lab(folder, "selfplay work/shards/b.shard --positions 20000 --nodes 20").unwrap();
     std::fs::write(shards.join("a.shard"), &std::fs::read(shards.join("b.shard")).unwrap()[..999]).unwrap();
     lab(folder, &format!("{learn} --until 1000")).unwrap();
     assert!(shards.join("a.shard").exists() && !shards.join("b.shard").exists());
@@ -67,6 +67,22 @@ fn learn_has_its_folder_to_itself_takes_in_shards_and_outlives_a_kill() {
 
     lab(folder, "train a.nnue work/shards/taken/b.shard --from work/learn.checkpoint").unwrap();
     assert!(chuhe::Net::from_file(folder.join("a.nnue")).is_ok());
+}
+
+#[test]
+fn a_blend_lies_between_its_nets_and_tempo_lowers_the_mover_s_value() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    std::fs::write(folder.join("a"), include_bytes!("../../../nets/chuhe.nnue")).unwrap();
+    let value = |arguments: &str| {
+        lab(folder, &format!("blend {arguments}")).unwrap();
+        let engine = chuhe::Engine::new().unwrap();
+        engine.set_net(chuhe::Net::from_file(folder.join(&arguments[..1])).unwrap()).unwrap();
+        engine.evaluate(&chuhe::Position::start()).unwrap()
+    };
+    let [whole, lowered, between] = ["b a a", "c a a --tempo 100", "d a c --keep 0.25"].map(value);
+    let gap = whole - lowered;
+    assert!(gap > 40 && (whole - between - gap / 4).abs() <= 1, "{whole}, {lowered}, {between}");
 }
 
 #[test]

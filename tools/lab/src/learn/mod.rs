@@ -47,16 +47,16 @@ pub struct Args {
     #[arg(long)]
     until: Option<u64>,
     /// Positions in the shuffled buffer, at 32 bytes each
-    #[arg(long, default_value_t = 8_000_000)]
+    #[arg(long, default_value_t = 1_000_000)]
     window: u64,
     /// How many times each position is learned from
-    #[arg(long, default_value_t = 2, value_parser = clap::value_parser!(u8).range(1..))]
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..))]
     uses: u8,
     /// Moves of --games to compare with their rivals, for each position learned
-    #[arg(long, default_value_t = 0.06, value_parser = crate::share)]
+    #[arg(long, default_value_t = 0.05, value_parser = crate::share)]
     compare: f32,
     /// Positions between matches
-    #[arg(long, default_value_t = 50_000_000)]
+    #[arg(long, default_value_t = 5_000_000)]
     match_every: u64,
     /// Games in a match
     #[arg(long, default_value_t = 600)]

@@ -113,9 +113,14 @@ impl Line {
     }
 }
 
+/// The one column that starts with a move. A spreadsheet may have put the columns in any order, and in quotes.
 fn moves_of_row(line: &str) -> Option<&str> {
-    let [_result, _code, moves] = line.split('|').collect::<Vec<_>>()[..] else { return None };
-    Some(moves)
+    let columns: Vec<_> =
+        line.split(['|', ',', ';', '\t']).map(|column| column.trim_matches([' ', '"'])).collect();
+    let is_moves = |column: &&str| column.split(' ').next().is_some_and(|word| word.parse::<Move>().is_ok());
+    let mut found = columns.iter().copied().filter(is_moves);
+    let is_row = columns.iter().any(|column| ["1-0", "0-1", "1/2-1/2", "*"].contains(column));
+    found.next().filter(|_| is_row && found.next().is_none())
 }
 
 #[cfg(test)]
@@ -134,7 +139,8 @@ mod tests {
         let pgn = "[Event \"a | b | c\"]\n1. 炮二平五 马8进7 1-0\n\n[Event \"d\"]\n1. 兵七进一 0-1\n";
         let windows = format!("\u{feff}# games\r\n{}", ROWS.replace('\n', " \r\n\r\n"));
         let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for bytes in [pgn.as_bytes(), &encoding_rs::GBK.encode(pgn).0, windows.as_bytes(), &utf16] {
+        let sheet = b"\"h2e2 h9g7\";1-0;;x\nc3c4,A00,0-1,\n";
+        for bytes in [sheet, pgn.as_bytes(), &encoding_rs::GBK.encode(pgn).0, windows.as_bytes(), &utf16] {
             assert_eq!(read(bytes).unwrap(), read(ROWS.as_bytes()).unwrap());
         }
     }

@@ -46,13 +46,13 @@ pub struct Settings {
     #[arg(long = "games", value_name = "FILE")]
     pub games: Vec<PathBuf>,
     /// Nodes a move; the iteration that passes them is finished. Up to 20, a net looks one ply ahead
-    #[arg(long, default_value_t = 20)]
+    #[arg(long, default_value_t = 700)]
     nodes: u32,
     /// The share of games that are searched deeper
     #[arg(long, default_value_t = 0.0, value_parser = crate::share)]
     deep: f32,
     /// Nodes a move in those games
-    #[arg(long, default_value_t = 300)]
+    #[arg(long, default_value_t = 2000)]
     deep_nodes: u32,
     /// A move is taken back if the reply shows that it cost this much of a point
     #[arg(long, default_value_t = 0.08, value_parser = crate::share)]

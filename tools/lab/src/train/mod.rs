@@ -1,5 +1,6 @@
 //! The trainer, and the command that runs it over shards.
 
+pub mod blend;
 mod checkpoint;
 mod grow;
 mod kernels;

@@ -15,7 +15,7 @@ pub const BATCH: usize = 16_384;
 #[group(id = "trainer")]
 pub struct Settings {
     /// The learning rate, before its schedule lowers it
-    #[arg(long, default_value_t = 0.001)]
+    #[arg(long, default_value_t = 0.0005)]
     pub rate: f32,
     /// Weight decay
     #[arg(long, default_value_t = 0.05)]
