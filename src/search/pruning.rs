@@ -54,13 +54,15 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         (score <= alpha).then_some(score)
     }
 
-    /// Still above beta after a pass. A side with no chariot, cannon or horse is too often in zugzwang.
+    /// Still above beta after a pass. A side with no chariot, cannon or horse is too often in zugzwang, and so
+    /// is the defender in a mate problem.
     #[inline(always)]
     fn null_move(&mut self, node: &Node<'_>, guess: i32) -> Option<i32> {
         let (Query { beta, depth, ply, .. }, position, params) = (node.query, node.position, &self.params);
         if depth < params.null_min_depth
             || guess < beta
             || ply < self.null_from_ply
+            || self.job.limits.mate.is_some()
             || self.frame_before(ply, 1).slot == NO_SLOT
             || (position.majors() & position.of_color(position.side_to_move())).is_empty()
         {

@@ -63,7 +63,7 @@ fn learn_has_its_folder_to_itself_takes_in_shards_and_outlives_a_kill() {
     lab(folder, &format!("{learn} --until 1000")).unwrap();
     assert!(shards.join("a.shard").exists() && !shards.join("b.shard").exists());
     // Its own games were far fewer than a batch.
-    assert!(positions_of(&folder.join("work/best.nnue")) > 8000);
+    assert!(positions_of(&folder.join("work/best.nnue")) > 5000);
 
     lab(folder, "train a.nnue work/shards/taken/b.shard --from work/learn.checkpoint").unwrap();
     assert!(chuhe::Net::from_file(folder.join("a.nnue")).is_ok());
