@@ -122,6 +122,7 @@ impl Simd for Scalar {
 }
 
 #[inline(always)]
+#[cfg_attr(not(feature = "internals"), allow(dead_code, reason = "only the lab trains"))]
 fn by_f32<const N: usize>(vectors: [V; N], lane: impl Fn([f32; N]) -> f32) -> V {
     cast::<[f32; 4], V>(from_fn(|i| lane(from_fn(|n| cast::<V, [f32; 4]>(vectors[n])[i]))))
 }
