@@ -93,7 +93,7 @@ impl<'a> Learner<'a> {
     }
 
     pub fn is_finished(&self) -> bool {
-        self.args.until.is_some_and(|until| self.positions() >= until)
+        self.args.left_after(self.positions()) == 0
     }
 
     /// The net as it was last saved, and the positions that it had learned from.
@@ -108,8 +108,7 @@ impl<'a> Learner<'a> {
             self.pool.add(samples);
             self.given += samples.len() as u64;
             // The pool fills slowly, so that learning starts soon, and it drains before the end.
-            let left =
-                self.args.until.map_or(u64::MAX, |until| until.saturating_sub(self.first + self.given));
+            let left = self.args.left_after(self.first + self.given);
             let size = self.args.window.min(self.given / 2).min(left) as usize;
             while self.pool.positions() >= size + if left == 0 { 1 } else { BATCH } && !self.is_finished() {
                 self.step();
@@ -135,7 +134,7 @@ impl<'a> Learner<'a> {
         self.trainer.model.positions += count.div_ceil(self.args.uses.into()) as u64;
         if self.trainer.moments.steps.is_multiple_of(STEPS_AN_AVERAGE) || self.is_finished() {
             // As the rate falls to nothing, so does the noise that the average is there to cancel.
-            let left = self.args.until.map_or(u64::MAX, |until| until.saturating_sub(self.positions()));
+            let left = self.args.left_after(self.positions());
             let span = (AVERAGE_SHARE * self.positions() as f64).min(left as f64).max(1.0);
             let news = (self.positions() - self.average.positions) as f64 / span;
             self.average.blend(&self.trainer.model, news.min(1.0) as f32);

@@ -79,6 +79,11 @@ pub struct Args {
 }
 
 impl Args {
+    /// The positions still to learn. A run with no end has them all ahead.
+    fn left_after(&self, positions: u64) -> u64 {
+        self.until.map_or(u64::MAX, |until| until.saturating_sub(positions))
+    }
+
     fn checkpoint(&self) -> PathBuf {
         self.dir.join("learn.checkpoint")
     }
@@ -152,7 +157,7 @@ impl Loop<'_> {
             }
             let is_novice = self.args.from == Eval::Classical && positions < NOVICE_POSITIONS;
             let mut player = SelfPlayer::new((!is_novice).then_some(net), &self.args.play, self.games)?;
-            let wanted = self.args.until.map_or(u64::MAX, |until| until.saturating_sub(positions));
+            let wanted = self.args.left_after(positions);
             let (mut samples, began) = (Vec::new(), Instant::now());
             while samples.len() as u64 <= wanted && began.elapsed() < TURN {
                 samples.extend(player.play(&mut rng_for(self.seed, self.played.fetch_add(1, Relaxed)))?);

@@ -52,9 +52,7 @@ fn compare(position: &Position, played: Move, search: &mut OnePly, rng: &mut Rng
 /// The share of the held-back games' moves that one ply of search would play, if there are any.
 pub fn agreement(games: &Games, search: &mut OnePly) -> Option<f32> {
     let (mut agreed, mut count) = (0, 0);
-    for (position, played) in
-        games.held_back().filter(|(ply, ..)| *ply >= OPENING_PLIES).map(|(_, a, b)| (a, b))
-    {
+    for (_, position, played) in games.held_back().filter(|(ply, ..)| *ply >= OPENING_PLIES) {
         agreed += usize::from(search.think(&mut Game::new(position)).is_some_and(|(mv, _)| mv == played));
         count += 1;
     }
