@@ -28,6 +28,11 @@ impl Move {
         Square::at((self.0.get() & 0xff) as usize)
     }
 
+    /// The same move on the other wing.
+    pub(crate) fn mirrored(self) -> Self {
+        Self::new(self.from().mirrored(), self.to().mirrored())
+    }
+
     #[inline(always)]
     pub(crate) fn pack(mv: Option<Self>) -> u16 {
         mv.map_or(0, |mv| mv.0.get())

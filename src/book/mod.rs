@@ -86,8 +86,7 @@ impl BookMove {
     }
 
     fn mirrored_if(self, is_mirrored: bool) -> Self {
-        let mirrored = Move::new(self.mv.from().mirrored(), self.mv.to().mirrored());
-        Self { mv: if is_mirrored { mirrored } else { self.mv }, ..self }
+        Self { mv: if is_mirrored { self.mv.mirrored() } else { self.mv }, ..self }
     }
 }
 

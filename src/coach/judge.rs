@@ -119,9 +119,8 @@ impl Coach {
 /// One game does not make theory. Where the board is its own mirror, the book may know only the mirrored move.
 fn is_theory(game: &Game, mv: Move) -> Result<bool> {
     let known = Book::built_in()?.moves(game.position())?;
-    let mirror = Move::new(mv.from().mirrored(), mv.to().mirrored());
     let is_symmetric =
         |at: &Position| at.occupied().all(|square| at.piece_at(square) == at.piece_at(square.mirrored()));
-    let is_same = |other| other == mv || (other == mirror && is_symmetric(game.position()));
+    let is_same = |other| other == mv || (other == mv.mirrored() && is_symmetric(game.position()));
     Ok(known.iter().any(|entry| is_same(entry.mv) && entry.weight > 0 && entry.games() > 1))
 }

@@ -90,12 +90,11 @@ impl Skill {
 
 /// Whether a capture is answered by a guard that anyone sees. Horses and cannons are the guards that beginners overlook.
 fn meets_plain_recapture(position: &Position, mv: Move) -> bool {
-    let (after, piece) = (position.after(mv), position.occupant(mv.from()));
-    let guards = after.attackers(mv.to(), after.occupied()) & after.of_color(!piece.color());
-    let subtle = after.of_kind(PieceKind::Horse) | after.of_kind(PieceKind::Cannon);
-    let is_lost =
-        position.piece_at(mv.to()).is_some_and(|victim| !position.see_ge(mv, victim.kind().value()));
-    is_lost && (guards & !subtle).is_some()
+    position.piece_at(mv.to()).is_some_and(|victim| !position.see_ge(mv, victim.kind().value())) && {
+        let after = position.after(mv);
+        let guards = after.attackers(mv.to(), after.occupied()) & after.of_color(after.side_to_move());
+        (guards & !(after.of_kind(PieceKind::Horse) | after.of_kind(PieceKind::Cannon))).is_some()
+    }
 }
 
 /// No bias outweighs a forced end.

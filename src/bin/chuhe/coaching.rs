@@ -108,9 +108,7 @@ pub struct Analyse {
 pub fn analyse(Analyse { lines, judged, question }: &Analyse) -> Result<()> {
     let (game, coach) = (read_game(&question.position)?, question.coach()?);
     if let Some(text) = judged {
-        let (position, notation) = (game.position(), question.coach.notation());
-        let mv = position.parse_move_as(text, notation).or_else(|_| position.parse_move(text))?;
-        let judgement = coach.judge(&game, mv)?;
+        let judgement = coach.judge_text(&game, text)?;
         return question.answer(game.position(), judgement.to_text(), judgement.to_json());
     }
     let (hints, threats) = (coach.hints(&game, *lines)?, coach.threats(&game)?);

@@ -141,7 +141,7 @@ impl Solver<'_> {
                 let is_mirrored = self.layout.locate(&after, false).1;
                 self.any_cornering_reply(next, |reply| {
                     let reply = if is_mirrored {
-                        Move::new(reply.from().mirrored(), reply.to().mirrored())
+                        reply.mirrored()
                     } else {
                         reply
                     };
