@@ -9,9 +9,10 @@ pub use crate::eval::nnue::{Inputs, NetPool, Nnue, OUTPUT_BUCKETS, format, threa
 #[cfg(feature = "encodings")]
 pub use crate::notation::encoding::decode;
 pub use crate::platform::thread;
+use crate::search::Bound;
 pub use crate::search::one_ply::OnePly;
 pub use crate::search::{Job, Params, Settings, Signals, TranspositionTable, Worker, search};
-pub use crate::search::{prior, wdl};
+pub use crate::search::{policy, prior, wdl};
 pub use crate::simd::{Backend, Block, Isa, Simd, WithSimd};
 pub use crate::tablebase::built_in;
 use crate::{Color, Limits, Move, Piece, PieceKind, Position, Square};
@@ -61,6 +62,20 @@ pub fn code_at(position: &Position, square: usize) -> Option<usize> {
 #[inline(always)]
 pub fn view_id(inputs: &Inputs, position: &Position, color: Color) -> usize {
     inputs.view_id(position.king(color))
+}
+
+/// What a search has left in the table about the position after a move: its best move, and the depth.
+pub fn stored_move(
+    table: &mut TranspositionTable,
+    position: &Position,
+    mv: Move,
+) -> Option<(Option<Move>, i32)> {
+    let entry = table.share().probe(position.key_after(mv), 0)?;
+    Some((entry.mv.filter(|_| entry.bound != Some(Bound::Upper)), entry.depth))
+}
+
+pub fn key(position: &Position) -> u64 {
+    position.key()
 }
 
 /// The plies that count toward the move limit.

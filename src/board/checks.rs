@@ -12,6 +12,14 @@ pub(crate) struct Pins {
     pub forbidden: Bitboard,
 }
 
+/// Every quiet move that checks is among these, and so are a few that stay on the king's line.
+pub(crate) struct QuietChecks {
+    /// Where a piece of each kind would check from, or be a cannon's screen.
+    pub by_kind: [Bitboard; 7],
+    /// The pieces that stand in the way of another's check.
+    pub uncovering: Bitboard,
+}
+
 impl Position {
     /// The pieces of both sides that could capture on `square`, pins aside, with only `occupied` left.
     #[inline(always)]
@@ -79,10 +87,15 @@ impl Position {
         (direct | (uncovered & (self.of_color(us) ^ from))).is_some()
     }
 
-    /// By kind, where a piece of the side to move would give a direct check, if no other piece moved.
+    /// The ways in which the side to move could check without a capture.
     #[inline(always)]
-    pub(crate) fn checking_squares(&self) -> [Bitboard; 7] {
-        self.checking_squares_with(self.occupied())
+    pub(crate) fn quiet_checks(&self) -> QuietChecks {
+        let (us, by_kind) = (self.side_to_move(), self.checking_squares_with(self.occupied()));
+        let Pins { pinned, forbidden } = self.shields(!us, self.of_kind(Chariot) | self.of_kind(Cannon));
+        QuietChecks {
+            by_kind: by_kind.map(|squares| squares | forbidden),
+            uncovering: pinned & self.of_color(us),
+        }
     }
 
     #[inline(always)]
@@ -117,10 +130,16 @@ impl Position {
 
     #[inline(always)]
     pub(crate) fn pins(&self, color: Color) -> Pins {
+        let pins = self.shields(color, self.of_kind(Chariot) | self.of_kind(Cannon) | self.of_kind(King));
+        Pins { pinned: pins.pinned & self.of_color(color), ..pins }
+    }
+
+    /// The same for the pieces of both sides, which shield `color`'s king from horses and from `sliders`.
+    #[inline(always)]
+    fn shields(&self, color: Color, sliders: Bitboard) -> Pins {
         let (king, occupied) = (self.king(color), self.occupied());
         let around = geometry(king);
         let mut pins = Pins { pinned: Bitboard::EMPTY, forbidden: Bitboard::EMPTY };
-        let sliders = self.of_kind(Chariot) | self.of_kind(Cannon) | self.of_kind(King);
         for slider in sliders & self.of_color(!color) & (around.rank | around.file) {
             let gap = attacks::between(king, slider);
             let (shields, is_cannon) = (gap & occupied, self.of_kind(Cannon).has(slider));
@@ -130,18 +149,23 @@ impl Position {
                 pins.forbidden |= gap;
             }
         }
-        pins.pinned = (pins.pinned | self.pinned_by_horses(color)) & self.of_color(color);
+        pins.pinned |= self.checking_legs(color) & occupied;
         pins
     }
 
     /// The pieces on the legs of enemy horses that would otherwise check `color`'s king.
     #[inline(always)]
     pub(crate) fn pinned_by_horses(&self, color: Color) -> Bitboard {
+        self.checking_legs(color) & self.of_color(color)
+    }
+
+    #[inline(always)]
+    fn checking_legs(&self, color: Color) -> Bitboard {
         let king = self.king(color);
         let mut legs = Bitboard::EMPTY;
         for horse in attacks::horse_origins(king, Bitboard::EMPTY) & self.pieces(!color, Horse) {
             legs |= geometry(king).diagonal_neighbours & geometry(horse).straight_neighbours;
         }
-        legs & self.of_color(color)
+        legs
     }
 }

@@ -38,12 +38,12 @@ static SLOTS: [[u16; Square::COUNT]; Piece::COUNT] = {
 
 /// A piece's slot on each square that it can reach.
 #[inline(always)]
-pub fn of(piece: Piece) -> &'static [u16; Square::COUNT] {
+pub const fn of(piece: Piece) -> &'static [u16; Square::COUNT] {
     &SLOTS[piece.index()]
 }
 
 /// The number of a pair for which [`can_reach`] holds.
 #[inline(always)]
-pub fn slot(piece: Piece, square: Square) -> usize {
+pub const fn slot(piece: Piece, square: Square) -> usize {
     of(piece)[square.index()] as usize
 }

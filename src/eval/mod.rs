@@ -3,6 +3,7 @@
 pub mod classical;
 mod knowledge;
 pub mod nnue;
+pub mod reach;
 
 pub use knowledge::{Knowledge, material_lead};
 

@@ -12,7 +12,9 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn update_histories(&mut self, node: &Node<'_>, best: Move, failures: &[Move]) {
         let (Query { depth, ply, .. }, position, params) = (node.query, node.position, &self.params);
-        let (bonus, context, is_quiet) = (self.bonus(depth), self.context(ply), !position.is_capture(best));
+        // A move that the static eval gave no hope of earns more.
+        let depth = depth + i32::from(node.eval.is_some_and(|eval| eval <= node.query.alpha));
+        let (bonus, context, is_quiet) = (self.bonus(depth), &self.context(ply), !position.is_capture(best));
         self.histories.update(params, position, best, context, bonus);
         for &mv in failures {
             if is_quiet || position.is_capture(mv) {
@@ -37,7 +39,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let Query { depth, ply, .. } = node.query;
         if let StackEntry { quiet_move: Some(mv), slot, .. } = *self.stack_before(ply, 1) {
             let (bonus, context) =
-                (self.bonus(depth) * self.params.fail_low_bonus_16ths / 16, self.context(ply - 1));
+                (self.bonus(depth) * self.params.fail_low_bonus_16ths / 16, &self.context(ply - 1));
             self.histories.update_quiet(
                 &self.params,
                 (!node.position.side_to_move(), mv, slot),
@@ -52,20 +54,20 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn update_research_history(&mut self, node: &Node<'_>, mv: Move, depth: i32, is_good: bool) {
         let (bonus, context) =
-            (self.bonus(depth) * self.params.research_bonus_16ths / 16, self.context(node.query.ply));
+            (self.bonus(depth) * self.params.research_bonus_16ths / 16, &self.context(node.query.ply));
         self.histories.update(&self.params, node.position, mv, context, if is_good { bonus } else { -bonus });
     }
 
     /// Credits the quiet move that led here with its change to the static eval.
     #[inline(always)]
     pub fn update_eval_history(&mut self, node: &Node<'_>) {
-        if let StackEntry { quiet_move: Some(mv), eval: Some(before), .. } =
+        if let StackEntry { quiet_move: Some(mv), eval: Some(before), against, .. } =
             *self.stack_before(node.query.ply, 1)
             && let Some(after) = node.eval
         {
             let most = self.params.swing_bonus_max;
             let bonus = ((-after - before) * self.params.swing_bonus_per_centipawn).min(most).max(-most);
-            self.histories.update_main(&self.params, !node.position.side_to_move(), mv, bonus);
+            self.histories.update_main(&self.params, !node.position.side_to_move(), mv, &against.any, bonus);
         }
     }
 

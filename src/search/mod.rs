@@ -18,6 +18,8 @@ mod overtime;
 #[allow(missing_docs)]
 mod params;
 mod perft;
+#[allow(missing_docs)]
+pub mod policy;
 pub mod prior;
 mod pruning;
 mod quiescence;

@@ -8,6 +8,7 @@ use super::score::{self, Bound, INFINITE};
 use super::searcher::Searcher;
 use crate::board::{Move, const_array};
 use crate::eval::Evaluator;
+use crate::eval::reach::Attacks;
 use crate::simd::Isa;
 
 /// 32 × the natural logarithm, in integers so that every platform searches alike.
@@ -43,7 +44,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
     #[inline(always)]
     pub fn search_moves<const PV: bool>(&mut self, node: &Node<'_>) -> (i32, Option<Move>) {
         let (Query { mut alpha, beta, ply, excluded, .. }, position) = (node.query, node.position);
-        let mut picker = MovePicker::all(node.entry.mv, self.stack_at(ply).killer, self.context(ply));
+        let mut picker = self.picker(node);
         let (mut best, mut best_move, mut number) = (-INFINITE, None, 0);
         let mut failures = ArrayVec::<Move, 32>::new();
         while let Some(mv) = picker.next(self.isa, position, self.histories, &self.params) {
@@ -65,6 +66,9 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
                 return (best, None);
             }
             best = best.max(score);
+            if !score::is_loss(best) && !score::is_win(alpha) {
+                self.prune_list(node, alpha, &mut picker);
+            }
             if score <= alpha {
                 let _ = failures.try_push(mv);
                 continue;
@@ -91,6 +95,18 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         (best, best_move)
     }
 
+    #[inline(always)]
+    fn picker(&mut self, node: &Node<'_>) -> MovePicker {
+        let Query { depth, ply, .. } = node.query;
+        self.stack_at(ply).against = Attacks::against_mover(node.position);
+        let mut picker = MovePicker::all(node.entry.mv, self.stack_at(ply).killer, self.context(ply));
+        if depth >= self.params.policy_min_depth {
+            let floor = -self.params.unlikely_margin * depth;
+            picker.use_policy(node.position, (depth <= self.params.unlikely_max_depth).then_some(floor));
+        }
+        picker
+    }
+
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn candidate(&self, node: &Node<'_>, mv: Move, number: i32) -> Candidate {
@@ -99,12 +115,32 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let history = if is_capture {
             self.histories.capture(position, mv)
         } else {
-            self.histories.quiet(position, mv, self.context(node.query.ply))
+            self.histories.quiet(position, mv, &self.context(node.query.ply))
         };
         Candidate { mv, number, is_capture, gives_check: position.gives_check(mv), history }
     }
 
-    /// Step 10. Late move pruning (LMP), futility pruning, and pruning by static exchange evaluation (SEE).
+    /// Step 10. The picker leaves out the quiet moves that the policy and the histories find unlikely. Where even a likely
+    /// one would be futile, it lists only checks, which spares the policy's work.
+    #[inline(always)]
+    fn prune_list(&self, node: &Node<'_>, alpha: i32, picker: &mut MovePicker) {
+        picker.skip_unlikely();
+        if self.is_futile(node, node.query.depth, alpha) {
+            picker.only_quiet_checks();
+        }
+    }
+
+    /// Whether no quiet move with `depth` left after it could lift the static eval above alpha.
+    #[inline(always)]
+    fn is_futile(&self, node: &Node<'_>, depth: i32, alpha: i32) -> bool {
+        let margin = self.params.futility_base + self.params.futility_margin * depth;
+        // No static eval comes near a mate, so it cannot say which move would be a shorter one.
+        depth < self.params.futility_max_depth
+            && !score::is_win(alpha)
+            && node.eval.is_some_and(|eval| eval + margin <= alpha)
+    }
+
+    /// The rest of step 10: late move pruning (LMP), futility pruning, and pruning by static exchange evaluation (SEE).
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn prunes_move(
@@ -128,13 +164,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         } else {
             let reduction = self.base_reduction(depth, candidate) / 1024;
             let reduced = (depth - 1 - reduction).max(0);
-
-            // No static eval comes near a mate, so it cannot say which move would be a shorter one.
-            let futility = params.futility_base + params.futility_margin * reduced;
-            if reduced < params.futility_max_depth
-                && !score::is_win(alpha)
-                && node.eval.is_some_and(|eval| eval + futility <= alpha)
-            {
+            if self.is_futile(node, reduced, alpha) {
                 return true;
             }
             params.see_quiet_margin * reduced * reduced
@@ -146,12 +176,18 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
     #[inline(always)]
     fn singularity<const PV: bool>(&mut self, node: &Node<'_>, mv: Move) -> Singularity {
         let (Query { beta, depth, ply, cut, .. }, entry) = (node.query, &node.entry);
-        if depth < self.params.singular_min_depth
-            || entry.mv != Some(mv)
-            || !matches!(entry.bound, Some(Bound::Lower | Bound::Exact))
+        if entry.mv != Some(mv) || ply as i32 >= 2 * self.root_depth {
+            return Singularity::Extend(0);
+        }
+        if depth < self.params.singular_min_depth {
+            // With no depth for a test, a move that once failed high from well below beta is taken for singular.
+            let is_lone_hope =
+                node.eval.is_some_and(|eval| eval + self.params.singular_shallow_margin < beta);
+            return Singularity::Extend((cut && entry.bound == Some(Bound::Lower) && is_lone_hope).into());
+        }
+        if !matches!(entry.bound, Some(Bound::Lower | Bound::Exact))
             || entry.depth < depth - 3
             || score::is_decisive(entry.score)
-            || ply as i32 >= 2 * self.root_depth
         {
             return Singularity::Extend(0);
         }
@@ -192,7 +228,9 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         // Step 12. Late move reductions (LMR), and a re-search if the move beats alpha.
         if depth >= self.params.lmr_min_depth && candidate.number > 1 + i32::from(ply == 0) {
             let reduced = (full - self.reduction(node, candidate)).min(full + 1).max(1);
+            self.stack_at(ply).reduction = full - reduced;
             score = -self.search::<false>(&child, probe(reduced, true));
+            self.stack_at(ply).reduction = 0;
             if score > alpha && reduced < full {
                 full += i32::from(score > alpha + self.params.research_deeper_margin + 2 * full);
                 score = -self.search::<false>(&child, probe(full, !cut));

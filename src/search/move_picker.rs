@@ -1,17 +1,21 @@
-//! The move picker: staged move ordering, with captures by their victim's value (MVV) and history.
+//! The move picker: staged move ordering, with captures by their victim's value (MVV) and history, and quiet
+//! moves by the policy and history.
 //! A stage's moves are generated only if the earlier stages gave no cut-off.
 
 use arrayvec::ArrayVec;
 
-use super::Params;
 use super::history::{Context, Histories};
-use crate::board::{MAX_MOVES, Move, Position};
+use super::{Params, policy};
+use crate::board::{Bitboard, MAX_MOVES, Move, Position};
 use crate::simd::Isa;
 
 /// More than any position has: each slider has four captures at most.
 const MAX_CAPTURES: usize = 72;
 /// The moves that are compared at once.
 const LANES: usize = 8;
+/// A quiet move's score loses so many bits, to fit 16.
+const QUIET_SHIFT: u32 = 3;
+const NO_FLOOR: i32 = i16::MIN as i32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -33,6 +37,11 @@ pub struct MovePicker {
     /// Whether captures are sorted into good and bad by SEE.
     defer_bad_captures: bool,
     skip_quiets: bool,
+    uses_policy: bool,
+    /// The listed score below which a quiet move is too unlikely to search, and whether those are now left out.
+    floor: i32,
+    skip_unlikely: bool,
+    only_checks: bool,
 
     /// The score above the move's bits, so that the greatest is the best. Padding follows them.
     listed: ArrayVec<i32, { MAX_MOVES + LANES }>,
@@ -53,6 +62,10 @@ impl MovePicker {
             context,
             defer_bad_captures: true,
             skip_quiets: false,
+            uses_policy: false,
+            floor: NO_FLOOR,
+            skip_unlikely: false,
+            only_checks: false,
 
             listed: ArrayVec::new(),
             left: 0,
@@ -73,6 +86,26 @@ impl MovePicker {
     #[inline(always)]
     pub fn skip_quiets(&mut self) {
         self.skip_quiets = true;
+    }
+
+    /// Orders quiet moves by the policy too, unless in check. Those that score below `floor` are unlikely, except checks.
+    #[inline(always)]
+    pub fn use_policy(&mut self, position: &Position, floor: Option<i32>) {
+        if !position.in_check() {
+            self.uses_policy = true;
+            self.floor = floor.map_or(NO_FLOOR, |floor| (floor >> QUIET_SHIFT).max(NO_FLOOR));
+        }
+    }
+
+    #[inline(always)]
+    pub fn skip_unlikely(&mut self) {
+        self.skip_unlikely = true;
+    }
+
+    /// Lists no quiet moves but those that may check. A list that is already made stays whole.
+    #[inline(always)]
+    pub fn only_quiet_checks(&mut self) {
+        self.only_checks = true;
     }
 
     #[inline(always)]
@@ -131,11 +164,19 @@ impl MovePicker {
         if self.stage == Stage::ListQuiets {
             self.stage = Stage::Quiets;
             self.listed.clear();
-            self.list_quiets(position, histories, params);
+            if self.uses_policy && !self.only_checks {
+                self.list_by_policy(position, histories, params);
+            } else {
+                self.floor = NO_FLOOR;
+                self.list_by_history(position, histories);
+            }
             self.close_list();
         }
         if self.stage == Stage::Quiets {
-            while let Some((mv, _)) = self.take_best() {
+            while let Some((mv, score)) = self.take_best() {
+                if self.skip_unlikely && score < self.floor {
+                    break;
+                }
                 if Some(mv) != self.tt_move && Some(mv) != self.killer {
                     return Some(mv);
                 }
@@ -155,10 +196,9 @@ impl MovePicker {
             |from, targets| {
                 for to in targets {
                     let mv = Move::new(from, to);
-                    self.list(
-                        mv,
-                        3 * position.occupant(to).kind().value() + histories.capture(position, mv) / 8,
-                    );
+                    let score =
+                        3 * position.occupant(to).kind().value() + histories.capture(position, mv) / 8;
+                    self.listed.push(ranked(mv, score));
                 }
             },
         );
@@ -166,28 +206,42 @@ impl MovePicker {
 
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn list_quiets(&mut self, position: &Position, histories: &Histories, params: &Params) {
-        let checking_squares = position.checking_squares();
+    fn list_by_history(&mut self, position: &Position, histories: &Histories) {
+        let checks = if self.only_checks { Some(position.quiet_checks()) } else { None };
         position.targets(
             !position.occupied(),
             #[inline(always)]
             |from, targets| {
-                let checks = checking_squares[position.occupant(from).kind() as usize];
-                let rows = histories.quiet_from(position, from, self.context);
-                for to in targets & !checks {
-                    self.list(Move::new(from, to), rows.to(to) >> 2);
-                }
-                for to in targets & checks {
-                    self.list(Move::new(from, to), (rows.to(to) + params.check_order_bonus) >> 2);
+                let wanted = match &checks {
+                    Some(checks) if !checks.uncovering.has(from) => {
+                        checks.by_kind[position.occupant(from).kind() as usize]
+                    }
+                    _ => Bitboard::ALL,
+                };
+                let rows = histories.quiet_from(position, from, &self.context);
+                for to in targets & wanted {
+                    self.listed.push(ranked(Move::new(from, to), rows.to(to) >> QUIET_SHIFT));
                 }
             },
         );
     }
 
-    /// `score` must fit 16 bits.
-    #[inline(always)]
-    fn list(&mut self, mv: Move, score: i32) {
-        self.listed.push(score << 16 | i32::from(Move::pack(Some(mv))));
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn list_by_policy(&mut self, position: &Position, histories: &Histories, params: &Params) {
+        let Self { context, listed, floor, .. } = self;
+        policy::rate_quiets(
+            position,
+            (&context.against, context.earlier[0]),
+            #[inline(always)]
+            |from| histories.quiet_from(position, from, context),
+            #[inline(always)]
+            |rows, mv, log_chance, may_check| {
+                let appeal = log_chance.max(-params.policy_least).min(0) + params.policy_neutral;
+                let score = (rows.to(mv.to()) + params.policy_weight * appeal) >> QUIET_SHIFT;
+                listed.push(ranked(mv, score.max(if may_check { *floor } else { NO_FLOOR })));
+            },
+        );
     }
 
     #[inline(always)]
@@ -210,4 +264,10 @@ impl MovePicker {
         self.ceiling = best.wrapping_sub(1);
         Some((Move::unpack(best as u16)?, best >> 16))
     }
+}
+
+/// A move under its score, which must fit 16 bits.
+#[inline(always)]
+fn ranked(mv: Move, score: i32) -> i32 {
+    score << 16 | i32::from(Move::pack(Some(mv)))
 }

@@ -38,12 +38,13 @@ impl Params {
         value * (1024 - idle_plies * self.fade_1024ths_per_ply) / 1024
     }
 
-    /// With less pruning, by so many steps: first none that rests on the histories' order of the moves, then
+    /// With less pruning, by so many steps: first none that rests on the order of the moves, then
     /// none but the null move, and then none at all.
     pub fn with_less_pruning(mut self, steps: usize) -> Self {
         const NEVER: i32 = 999;
         if steps >= 1 {
             (self.lmp_max_depth, self.lmr_min_depth, self.lmr_history_1024ths) = (0, NEVER, 0);
+            self.unlikely_max_depth = 0;
         }
         if steps >= 2 {
             (self.rfp_max_depth, self.razor_max_depth, self.probcut_min_depth) = (0, 0, NEVER);
@@ -61,16 +62,21 @@ params! {
     aspiration_window = 16,
 
     iir_min_depth = 4,
+    hindsight_min_reduction = 3,
 
     rfp_max_depth = 9,
-    rfp_margin = 29,
+    rfp_margin = 26,
+    rfp_square = 3,
     rfp_improving = 28,
+    rfp_threat = 70,
     rfp_doubt_16ths = 10,
 
     razor_max_depth = 4,
     razor_margin = 220,
 
     nmp_min_depth = 2,
+    nmp_margin = 65,
+    nmp_margin_per_depth = 10,
     nmp_reduction = 4500,
     nmp_reduction_per_depth = 358,
     nmp_reduction_per_margin = 5,
@@ -81,9 +87,12 @@ params! {
     probcut_reduction = 4,
 
     lmp_max_depth = 12,
-    lmp_base = 9,
+    lmp_base = 6,
     lmp_tt_pv = 12,
-    lmp_square_16ths = 27,
+    lmp_square_16ths = 16,
+
+    unlikely_max_depth = 12,
+    unlikely_margin = 5800,
 
     futility_max_depth = 8,
     futility_base = 60,
@@ -97,6 +106,7 @@ params! {
     singular_min_depth = 6,
     singular_margin_16ths = 16,
     singular_double_margin = 14,
+    singular_shallow_margin = 25,
 
     lmr_min_depth = 2,
     lmr_base = 600,
@@ -116,7 +126,10 @@ params! {
     delta_margin = 150,
     quiescence_see_margin = 90,
 
-    check_order_bonus = 11600,
+    policy_min_depth = 1,
+    policy_weight = 14,
+    policy_neutral = 900,
+    policy_least = 2100,
 
     history_bonus_per_depth = 490,
     history_bonus_offset = 120,
@@ -132,6 +145,7 @@ params! {
     continuation_history_16ths = 17,
     correction_1024ths = 6,
     move_correction_1024ths = 6,
+    pair_correction_1024ths = 6,
 
     fade_from_ply = 20,
     fade_1024ths_per_ply = 4,

@@ -7,6 +7,7 @@ use super::score::{self, Bound};
 use super::searcher::Searcher;
 use super::tt::Entry;
 use crate::eval::Evaluator;
+use crate::eval::reach::{Attacks, wide};
 use crate::simd::Isa;
 
 impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
@@ -38,8 +39,17 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let (Query { beta, depth, .. }, params) = (node.query, &self.params);
         // A static eval that needed much correcting is less to be trusted.
         let doubt = (node.eval? - node.raw_eval?).abs() * params.rfp_doubt_16ths / 16;
-        let margin = doubt + params.rfp_margin * depth - params.rfp_improving * i32::from(node.improving);
-        (depth <= params.rfp_max_depth && !node.tt_pv && guess - margin >= beta).then_some((guess + beta) / 2)
+        let margin = doubt + (params.rfp_margin + params.rfp_square * depth) * depth
+            - params.rfp_improving * i32::from(node.improving);
+        let spare = guess - margin - beta;
+        if depth > params.rfp_max_depth || node.tt_pv || spare < 0 {
+            return None;
+        }
+        // So is one of a side that must first save a piece.
+        let (position, own) = (node.position, node.position.of_color(node.position.side_to_move()));
+        let is_safe = spare >= params.rfp_threat
+            || !(Attacks::against_mover(position).on_dearer(position) & wide(own)).is_some();
+        is_safe.then_some((guess + beta) / 2)
     }
 
     /// Step 6. Razoring: the static eval is so far below alpha that only a capture could help.
@@ -60,6 +70,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let (Query { beta, depth, ply, .. }, position, params) = (node.query, node.position, &self.params);
         if depth < params.nmp_min_depth
             || guess < beta
+            || node.eval? < beta + params.nmp_margin - params.nmp_margin_per_depth * depth
             || ply < self.nmp_from_ply
             || self.job.limits.budget.mate.is_some()
             || self.stack_before(ply, 1).slot == NO_SLOT

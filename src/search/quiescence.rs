@@ -1,12 +1,14 @@
 //! Quiescence search: plays out captures and check evasions, so that only quiet positions are evaluated.
 
 use super::adjudication::Adjudication;
+use super::history::Context;
 use super::move_picker::MovePicker;
 use super::score::{self, Bound};
 use super::searcher::Searcher;
 use super::tt::Entry;
 use crate::board::Position;
 use crate::eval::Evaluator;
+use crate::eval::reach::Attacks;
 use crate::simd::Isa;
 
 impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
@@ -60,7 +62,8 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             alpha = alpha.max(best);
         }
 
-        let mut picker = MovePicker::all(entry.mv, None, self.context(ply));
+        let context = Context { against: Attacks::none(), ..self.context(ply) };
+        let mut picker = MovePicker::all(entry.mv, None, context);
         if !position.in_check() {
             picker.only_captures(position);
         }

@@ -13,6 +13,7 @@ use super::time::Confidence;
 use super::tt::Entry;
 use super::{Line, Progress, WdlModel, tablebase};
 use crate::board::Move;
+use crate::eval::reach::Attacks;
 use crate::eval::{Evaluator, MAX_PLY};
 use crate::simd::Isa;
 use crate::tablebase::{Advice, Prospect, Rank};
@@ -96,10 +97,12 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         lines(&moves[..wanted], WdlModel::of(self.job.game.position())).collect()
     }
 
-    fn root_moves(&self) -> Vec<RootMove> {
+    fn root_moves(&mut self) -> Vec<RootMove> {
         let position = self.job.game.position();
         let tt_move = self.tt.probe(position.key(), 0).and_then(|entry| entry.mv);
+        self.stack_at(0).against = Attacks::against_mover(position);
         let mut picker = MovePicker::all(tt_move, None, self.context(0));
+        picker.use_policy(position, None);
         let moves: Vec<_> =
             std::iter::from_fn(|| picker.next(self.isa, position, self.histories, &self.params))
                 .filter(|&mv| position.is_legal(mv) && self.job.limits.allows(mv))

@@ -8,6 +8,7 @@ use super::history::{self, Context, Histories, NO_SLOT};
 use super::time::{Pacer, Timer};
 use super::{Job, Params, SharedTt};
 use crate::board::{Move, Position};
+use crate::eval::reach::Attacks;
 use crate::eval::{Evaluator, MAX_PLY, MAX_VALUE};
 use crate::rules::{Judge, KeyHistory};
 use crate::simd::Isa;
@@ -31,6 +32,10 @@ pub struct StackEntry {
     pub killer: Option<Move>,
     /// How many nodes at this ply have failed high since their grandparent was entered.
     pub cutoffs: u32,
+    /// The plies by which the move being searched is reduced.
+    pub reduction: i32,
+    /// The opponent's attacks. Only a node that searches quiet moves finds them.
+    pub against: Attacks,
 }
 
 pub struct Searcher<'a, I, E> {
@@ -85,7 +90,15 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
             table_hits: 0,
             judge: Judge::new(job.rules()),
             key_history: job.game.key_history().clone(),
-            stack: [StackEntry { eval: None, slot: NO_SLOT, quiet_move: None, killer: None, cutoffs: 0 }; _],
+            stack: [StackEntry {
+                eval: None,
+                slot: NO_SLOT,
+                quiet_move: None,
+                killer: None,
+                cutoffs: 0,
+                reduction: 0,
+                against: Attacks::none(),
+            }; _],
             pv_table,
             timer: None,
             pacer: job.pacer(),
@@ -111,7 +124,16 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
 
     #[inline(always)]
     pub fn context(&self, ply: usize) -> Context {
-        [self.stack_before(ply, 1).slot, self.stack_before(ply, 2).slot, self.stack_before(ply, 4).slot]
+        let [last, before] = self.latest_slots(ply);
+        Context {
+            earlier: [last, before, self.stack_before(ply, 4).slot],
+            against: self.stack_before(ply, 0).against,
+        }
+    }
+
+    #[inline(always)]
+    pub fn latest_slots(&self, ply: usize) -> [usize; 2] {
+        [self.stack_before(ply, 1).slot, self.stack_before(ply, 2).slot]
     }
 
     /// Steps down the tree: turns `child`, a copy of `position`, into the position after `mv`.
@@ -194,7 +216,7 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
     #[inline(always)]
     pub fn corrected(&self, position: &Position, raw: i32, ply: usize) -> i32 {
         let faded = self.params.faded(raw, self.judge.plies_left(position));
-        let correction = self.histories.correction(&self.params, position, self.stack_before(ply, 1).slot);
+        let correction = self.histories.correction(&self.params, position, self.latest_slots(ply));
         (faded + correction).clamp(-MAX_VALUE, MAX_VALUE)
     }
 }

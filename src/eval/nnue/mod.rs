@@ -13,7 +13,6 @@ mod inputs;
 mod net;
 #[allow(missing_docs)]
 mod pool;
-mod reach;
 mod rows;
 #[cfg(feature = "foreign-nets")]
 mod scale;

@@ -6,10 +6,10 @@
 
 use arrayvec::ArrayVec;
 
-use super::reach::{Major, Reach, wide};
 use crate::board::PieceKind::King;
 use crate::board::attacks::{self, geometry};
 use crate::board::{Bitboard, Color, Position, Square, const_array};
+use crate::eval::reach::{Major, Reach, wide};
 use crate::simd::Bits;
 
 /// Threat features of one sort, numbered by their traits as digits, each with its own count of values.

@@ -140,11 +140,7 @@ impl Solver<'_> {
                 let after = position.after(mv);
                 let is_mirrored = self.layout.locate(&after, false).1;
                 self.any_cornering_reply(next, |reply| {
-                    let reply = if is_mirrored {
-                        reply.mirrored()
-                    } else {
-                        reply
-                    };
+                    let reply = if is_mirrored { reply.mirrored() } else { reply };
                     let to = self.layout.locate(&after.after(reply), false);
                     ways.push((answers, mv, reply, Violations::of(&after, reply), to));
                     false

@@ -22,6 +22,7 @@ mod likeness;
 mod nets;
 mod openings;
 mod player;
+mod policy;
 mod prior;
 mod progress;
 mod rate;
@@ -33,6 +34,7 @@ mod stats;
 mod survey;
 mod torus;
 mod train;
+mod trials;
 mod tune;
 mod verdicts;
 
@@ -82,6 +84,8 @@ enum Command {
     Book(book::Args),
     /// Fit the prior over moves, by which the levels choose, to people's games
     Prior(prior::Args),
+    /// Train the policy, which orders the search's quiet moves, on people's games and on the search's own choices
+    Policy(policy::Args),
     /// Measure how often players choose the move that a person did
     Likeness(likeness::Args),
     /// Choose and build the small win/draw/loss tablebases that are built into the library
@@ -114,12 +118,13 @@ impl Command {
             Self::Train(args) => Some(&args.out),
             Self::Blend(args) => Some(&args.out),
             Self::Match(args) => args.terms.log.as_ref(),
-            Self::Survey(args) => args.shard.as_ref(),
-            Self::Tune(args) => args.shard.as_ref(),
+            Self::Survey(args) => args.terms.shard.as_ref(),
+            Self::Tune(args) => args.terms.shard.as_ref(),
             Self::Chances(args) => args.shard.as_ref(),
             Self::Rate(args) => args.pgn.as_ref(),
             Self::Book(args) => args.out.as_ref(),
             Self::Prior(args) => Some(&args.out),
+            Self::Policy(args) => Some(&args.out),
             Self::Torus(args) => args.output(),
             _ => None,
         }
@@ -154,6 +159,7 @@ fn run(lab: &Lab) -> anyhow::Result<()> {
         Command::Chances(args) => chances::command(args, threads),
         Command::Book(args) => book::command(args),
         Command::Prior(args) => prior::command(args),
+        Command::Policy(args) => policy::command(args, threads),
         Command::Likeness(args) => likeness::command(args),
         Command::Verdicts(args) => verdicts::command(args, threads),
         Command::Benchmark(args) => benchmark::command(args),

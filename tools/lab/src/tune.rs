@@ -3,19 +3,12 @@
 //! In each pair of games, one player has every number a step up or down at random, and the other has the
 //! opposite. The numbers then move a little toward the winner's.
 
-use std::ops::ControlFlow;
-use std::path::PathBuf;
-
 use anyhow::{Context, Result};
 use chuhe::internals::Params;
 use fastrand::Rng;
 use parking_lot::Mutex;
 
-use crate::arena::Arena;
-use crate::openings::Openings;
-use crate::player::{Control, Eval, Spec};
-use crate::progress::Progress;
-use crate::{data, duel, labels, selfplay};
+use crate::trials::Terms;
 
 /// A step's share of a number's first value. It is never below 1.
 const STEP_SHARE: f64 = 0.3;
@@ -29,22 +22,12 @@ pub struct Args {
     /// How many games to play
     #[arg(long, default_value_t = 20_000, value_parser = clap::value_parser!(u64).range(1..))]
     games: u64,
-    /// The time control: seconds plus an increment, such as 2+0.02, or nodes for each move, such as 8000n
-    #[arg(long, default_value = "8000n", value_parser = crate::arguments::parse::<Control>)]
-    tc: Control,
     /// SPSA's learning rate: the fraction of a perturbation that a parameter moves, for each unit by which a
     /// pair of games is won. It falls to a third over the run
     #[arg(long, default_value_t = 0.015)]
     rate: f64,
-    /// The evaluation to play with: built-in, classical, or the path of an NNUE net
-    #[arg(long, default_value = "built-in")]
-    net: Eval,
-    /// The seed of the openings and the perturbations
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
-    /// Also write the games' positions to this file (a shard), as training data
-    #[arg(long)]
-    pub shard: Option<PathBuf>,
+    #[command(flatten)]
+    pub terms: Terms,
 }
 
 struct Number {
@@ -73,12 +56,11 @@ fn nudge(numbers: &mut [Number], signs: impl Iterator<Item = f64>, steps: f64) {
 }
 
 pub fn command(args: &Args, threads: usize) -> Result<()> {
-    if args.shard.is_some() {
-        selfplay::ensure_own(&args.net)?;
-    }
     let all: Vec<_> = Params::NAMES.iter().map(|&name| name.to_owned()).collect();
     let number = |name: &String| {
-        let first = *Params::default()
+        let first = *args
+            .terms
+            .base()
             .by_name(name)
             .with_context(|| format!("the search has no parameter {name:?}"))?;
         Ok(Number { name: name.clone(), first: first.into(), drift: 0.0 })
@@ -87,32 +69,23 @@ pub fn command(args: &Args, threads: usize) -> Result<()> {
     let numbers = Mutex::new(names.iter().map(number).collect::<Result<Vec<_>>>()?);
     let params_in = |round| {
         [1.0, -1.0].map(|side| {
-            let mut params = Params::default();
-            for (number, sign) in numbers.lock().iter().zip(signs(args.seed, round)) {
+            let mut params = args.terms.base();
+            for (number, sign) in numbers.lock().iter().zip(signs(args.terms.seed, round)) {
                 *params.by_name(&number.name).expect("the name was checked") =
                     number.value(side * sign).round() as i32;
             }
             params
         })
     };
-    let players = [(); 2].map(|()| Spec::local(args.net.clone(), args.tc));
-    let arena =
-        Arena { params_in: Some(&params_in), ..Arena::new(&players, &Openings::Random, args.seed, threads) };
-    let (rounds, mut samples, mut progress) =
-        (args.games.div_ceil(2), Vec::new(), Progress::start(args.games, "games"));
-    arena.run(rounds, |round, pair| {
-        let margin = duel::half_points(pair).iter().sum::<usize>() as f64 - 2.0;
+    let rounds = args.games.div_ceil(2);
+    args.terms.play(args.games, threads, &params_in, |round, half_points| {
         let rate = args.rate * (1.0 - 2.0 / 3.0 * round as f64 / rounds as f64);
-        nudge(&mut numbers.lock(), signs(args.seed, round), rate * margin);
-        samples.extend(pair.iter().filter(|_| args.shard.is_some()).flat_map(labels::samples_of));
-        progress.advance_to(2 * round);
-        ControlFlow::Continue(())
+        nudge(&mut numbers.lock(), signs(args.terms.seed, round), rate * (half_points as f64 - 2.0));
     })?;
-    progress.finish();
     for number in numbers.lock().iter() {
         println!("{} = {:.0}, // was {}", number.name, number.value(0.0), number.first);
     }
-    args.shard.as_ref().map_or(Ok(()), |path| data::write_shard(path, &samples))
+    Ok(())
 }
 
 #[cfg(test)]

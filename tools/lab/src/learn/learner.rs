@@ -8,6 +8,7 @@ use chuhe::internals::{Backend, OnePly};
 use fastrand::Rng;
 
 use super::Args;
+use super::archive::Archive;
 use super::inbox::Inbox;
 use super::pool::{Entry, Pool};
 use crate::data::Sample;
@@ -41,6 +42,7 @@ pub struct Learner<'a> {
     search: OnePly,
     rng: Rng,
     inbox: Inbox,
+    archive: Option<Archive>,
     /// The positions learned before this process started, and those that it has been given.
     first: u64,
     given: u64,
@@ -81,6 +83,7 @@ impl<'a> Learner<'a> {
             average,
             pool: Pool::new(args.uses, Rng::with_seed(seed)),
             inbox: Inbox::new(&args.dir.join("shards"))?,
+            archive: args.archive.as_deref().map(Archive::open).transpose()?,
             first: model.positions,
             given: 0,
             saved: (Instant::now(), model.positions),
@@ -104,6 +107,9 @@ impl<'a> Learner<'a> {
 
     /// Takes in fresh samples and at most one shard, and learns until the pool is back to its size.
     pub fn learn(&mut self, fresh: &[Sample]) -> Result<()> {
+        if let Some(archive) = &mut self.archive {
+            archive.add(fresh);
+        }
         let shard = self.inbox.take()?.unwrap_or_default();
         for samples in shard.chunks(16 * BATCH).chain([fresh]) {
             self.pool.add(samples);
@@ -145,6 +151,9 @@ impl<'a> Learner<'a> {
 
     /// Writes the checkpoint and the average's net.
     pub fn save(&mut self) -> Result<()> {
+        if let Some(archive) = &mut self.archive {
+            archive.save()?;
+        }
         let file = self.average.to_net();
         Checkpoint::save(&self.args.checkpoint(), &self.trainer, Some(&self.average), 0)?;
         files::write_atomically(&self.args.best(), &file)?;

@@ -1,5 +1,6 @@
 //! Continuous learning. Every thread plays, and whichever finds the trainer free lets it catch up.
 
+mod archive;
 pub mod curve;
 mod inbox;
 mod learner;
@@ -50,6 +51,9 @@ pub struct Args {
     /// is killed
     #[arg(long)]
     until: Option<u64>,
+    /// Also keep the positions of self-play in this folder, as shards for `train`. Each position takes 32 bytes
+    #[arg(long, value_name = "DIR")]
+    archive: Option<PathBuf>,
     /// The size of the replay buffer, in positions of 32 bytes
     #[arg(long, default_value_t = 1_000_000)]
     window: u64,

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use chuhe::analysis::SearchResult;
 use chuhe::internals::{
-    Backend, Job, Params, Settings, Signals, TranspositionTable, Worker, search, soft_nodes,
+    Backend, Job, Params, Settings, Signals, TranspositionTable, Worker, search, soft_nodes, stored_move,
 };
-use chuhe::{Game, Limits, Net, Tables};
+use chuhe::{Game, Limits, Move, Net, Position, Tables};
 
 use super::{Control, Eval, Player, Reply};
 
@@ -43,6 +43,11 @@ impl Local {
     /// Thinks for about `nodes`, whatever the player's own control.
     pub fn think_for(&mut self, game: &Game, nodes: u64) -> Result<Reply> {
         self.search(game, &limits_for(Control::SoftNodes(nodes), game, Default::default()))
+    }
+
+    /// The best move that the latest searches found after `mv`, and how deep they looked.
+    pub fn stored_move(&mut self, position: &Position, mv: Move) -> Option<(Option<Move>, i32)> {
+        stored_move(&mut self.table, position, mv)
     }
 
     fn search(&mut self, game: &Game, limits: &Limits) -> Result<Reply> {

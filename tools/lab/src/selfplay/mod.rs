@@ -2,8 +2,8 @@
 
 pub mod compare;
 mod play;
-mod starts;
-mod thinker;
+pub mod starts;
+pub mod thinker;
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

@@ -1,4 +1,4 @@
-//! What one side attacks, and what it has: the raw material of its threat features.
+//! What one side attacks, and what it has: the raw material of the threat features and of the policy.
 
 use crate::board::PieceKind::{Advisor, Cannon, Chariot, Elephant, Horse, King, Pawn};
 use crate::board::attacks::{self, geometry};
@@ -35,6 +35,35 @@ pub struct Major {
     pub kind: u8,
 }
 
+/// The squares that one side attacks, by the worth of the attacker.
+#[derive(Clone, Copy)]
+pub struct Attacks {
+    pub any: Bits,
+    /// By pawns, advisors and elephants.
+    pub cheap: Bits,
+    /// By horses and cannons.
+    pub minors: Bits,
+}
+
+impl Attacks {
+    #[inline(always)]
+    pub fn none() -> Self {
+        Self { any: Bits::new(0), cheap: Bits::new(0), minors: Bits::new(0) }
+    }
+
+    /// Those of the side that is not to move.
+    #[inline(always)]
+    pub fn against_mover(position: &Position) -> Self {
+        Reach::of(position, !position.side_to_move(), |_| {}).attacks()
+    }
+
+    /// The horses, cannons and chariots, of either side, that a cheaper piece attacks.
+    #[inline(always)]
+    pub fn on_dearer(&self, position: &Position) -> Bits {
+        (self.cheap & wide(position.majors())) | (self.minors & wide(position.of_kind(Chariot)))
+    }
+}
+
 pub struct Reach {
     pub once: Bits,
     pub twice: Bits,
@@ -58,6 +87,11 @@ pub struct Reach {
 }
 
 impl Reach {
+    #[inline(always)]
+    pub fn attacks(&self) -> Attacks {
+        Attacks { any: self.once, cheap: self.cheap, minors: self.minors }
+    }
+
     /// Also hands over each of the side's majors.
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
