@@ -9,9 +9,9 @@ use crate::simd::Bits;
 /// The pairs of the mover's piece and a square. The opponent's follow them.
 pub const OWN_SLOTS: usize = slots::COUNT / 2;
 const IN_DANGER: usize = slots::COUNT;
-const JUST_MOVED: usize = IN_DANGER + OWN_SLOTS;
-/// Each piece; each that is in danger; and the one that has just moved, or none.
-pub const INPUTS: usize = JUST_MOVED + slots::COUNT + 1;
+const JUST_MOVED: usize = IN_DANGER + slots::COUNT;
+/// Each piece; each that is in danger; and the opponent's that has just moved, or none.
+pub const INPUTS: usize = JUST_MOVED + OWN_SLOTS + 1;
 /// A move's kind of piece, its danger before and after, and what it goes on to attack.
 pub const TRAITS: usize = KINDS * 4 * 4 * 4;
 const KINDS: usize = 7;
@@ -126,7 +126,7 @@ impl Scene {
         for square in self.in_danger {
             add(IN_DANGER + slot(square));
         }
-        add(JUST_MOVED + usize::from(seen[last_slot]));
+        add(JUST_MOVED + usize::from(seen[last_slot]) - OWN_SLOTS);
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! The policy: a small net that gives each quiet move its chance of being the best, before any search.
 //!
-//! It has its own weights, so it serves with every evaluation. `cargo lab policy` trains it, and `nets/README.md` has
+//! It has its own weights, so it serves with every evaluation. `cargo lab policy` trains it, and `nets/policy.md` has
 //! its layout.
 
 mod features;
