@@ -1,6 +1,5 @@
 //! The mate solver, which answers `go mate` and the coach's puzzles.
 
-mod prover;
 mod puzzle;
 mod solver;
 

@@ -1,12 +1,15 @@
 //! Solves a composed problem. Checks are tried first, then every move, and last the engine's own search,
 //! which sees further than a proof can but may miss a mate.
 
-use super::prover::{Prover, Spent};
 use super::puzzle::{Mate, Puzzle};
 use crate::board::Move;
 use crate::error::{Result, refuse};
 use crate::rules::Game;
+use crate::search::prover::{Attack, Proofs, Prover, Spent};
 use crate::search::{Limits, Score, SearchResult};
+
+/// 8 MB of them.
+const SLOTS: usize = 1 << 20;
 
 /// What solving needs from whoever asks.
 pub struct Means<'a> {
@@ -40,7 +43,9 @@ pub fn solve(game: &Game, firsts: Vec<Move>, puzzle: Puzzle, means: Means<'_>) -
     let tries = (firsts.into_iter().filter(|&mv| !puzzle.checks_only || position.gives_check(mv)))
         .map(|mv| Try { mv, mate: None, none_within: 0, no_checks_within: 0 })
         .collect();
-    let mut solver = Solver { game, puzzle, tries, prover: Prover::new(means.is_interrupted)?, means };
+    let (mut proofs, mut interrupt) = (Proofs::new(SLOTS)?, means.is_interrupted);
+    let prover = Prover::new(&mut proofs, &mut interrupt);
+    let mut solver = Solver { game, puzzle, tries, prover, means };
     solver.run()?;
 
     let within = solver.bound(Aim::Others);
@@ -123,8 +128,8 @@ impl Solver<'_, '_> {
     }
 
     fn prove(&mut self, aim: Aim, checks_only: bool, parts: u64) {
-        (self.prover.checks_only, self.prover.last_node) =
-            (checks_only, self.prover.nodes + self.share(parts));
+        self.prover.attack = if checks_only { Attack::Checks } else { Attack::AnyMoves };
+        self.prover.last_node = self.prover.nodes + self.share(parts);
         // Most problems start with a check, and the other moves would take most of the nodes.
         let skips_quiet = checks_only && aim == Aim::Shorter;
         for moves in 1..=self.bound(aim) {
@@ -139,7 +144,11 @@ impl Solver<'_, '_> {
 
     fn attempt(&mut self, index: usize, moves: u32) -> std::result::Result<(), Spent> {
         let (tried, position, prover) = (&mut self.tries[index], self.game.position(), &mut self.prover);
-        let refuted = if prover.checks_only { &mut tried.no_checks_within } else { &mut tried.none_within };
+        let refuted = if prover.attack == Attack::Checks {
+            &mut tried.no_checks_within
+        } else {
+            &mut tried.none_within
+        };
         if *refuted >= moves {
             return Ok(());
         }

@@ -16,6 +16,7 @@ mod set;
 pub use game::Game;
 pub use judge::{Judge, can_move};
 pub use key_history::{KeyHistory, Repeat};
+pub use mate_threat::Interrupt;
 #[cfg(feature = "coach")]
 pub use mate_threat::MateThreats;
 pub use outcome::{Outcome, Reason};

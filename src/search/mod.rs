@@ -8,6 +8,7 @@ mod history_updates;
 #[allow(missing_docs)]
 mod job;
 mod limits;
+mod mate_hunt;
 mod move_loop;
 mod move_picker;
 mod node;
@@ -21,6 +22,7 @@ mod perft;
 #[allow(missing_docs)]
 pub mod policy;
 pub mod prior;
+pub(crate) mod prover;
 mod pruning;
 mod quiescence;
 mod report;

@@ -228,9 +228,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         // Step 12. Late move reductions (LMR), and a re-search if the move beats alpha.
         if depth >= self.params.lmr_min_depth && candidate.number > 1 + i32::from(ply == 0) {
             let reduced = (full - self.reduction(node, candidate)).min(full + 1).max(1);
-            self.stack_at(ply).reduction = full - reduced;
             score = -self.search::<false>(&child, probe(reduced, true));
-            self.stack_at(ply).reduction = 0;
             if score > alpha && reduced < full {
                 full += i32::from(score > alpha + self.params.research_deeper_margin + 2 * full);
                 score = -self.search::<false>(&child, probe(full, !cut));

@@ -90,7 +90,6 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let mut node = self.prepare::<PV>(position, query, entry);
         if query.excluded.is_none() {
             self.update_eval_history(&node);
-            node.query.depth += i32::from(self.was_reduced_too_far(&node));
             if !PV && let Some(score) = self.prune_node(&node) {
                 return score;
             }
@@ -110,14 +109,6 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             self.record::<PV>(&node, score, best_move);
         }
         score
-    }
-
-    /// Hindsight: the move that led here was much reduced, and yet it raised its side's static eval.
-    #[inline(always)]
-    fn was_reduced_too_far(&self, node: &Node<'_>) -> bool {
-        let parent = self.stack_before(node.query.ply, 1);
-        parent.reduction >= self.params.hindsight_min_reduction
-            && parent.eval.zip(node.eval).is_some_and(|(before, after)| -after >= before)
     }
 
     /// The checks that open every node, in the main search and in quiescence.

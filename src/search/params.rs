@@ -59,10 +59,12 @@ impl Params {
 
 params! {
     aspiration_min_depth = 4,
-    aspiration_window = 16,
+    aspiration_window = 12,
+
+    hunt_deficit = 300,
+    hunt_share_16ths = 4,
 
     iir_min_depth = 4,
-    hindsight_min_reduction = 3,
 
     rfp_max_depth = 9,
     rfp_margin = 26,
@@ -75,7 +77,7 @@ params! {
     razor_margin = 220,
 
     nmp_min_depth = 2,
-    nmp_margin = 65,
+    nmp_margin = 40,
     nmp_margin_per_depth = 10,
     nmp_reduction = 4500,
     nmp_reduction_per_depth = 358,
@@ -95,7 +97,7 @@ params! {
     unlikely_margin = 5800,
 
     futility_max_depth = 8,
-    futility_base = 60,
+    futility_base = 30,
     futility_margin = 62,
 
     see_max_depth = 10,

@@ -4,8 +4,10 @@ use std::cmp::Reverse;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::job::Reporter;
+use super::mate_hunt::{Hunt, Proved};
 use super::move_picker::MovePicker;
 use super::node::{Node, Query};
+use super::prover::{Moves, Proofs};
 use super::score::{self, Bound, DRAW, INFINITE, MATE, Score};
 use super::searcher::Searcher;
 use super::skill::shifted;
@@ -35,6 +37,8 @@ struct RootMove {
     /// The endgame tables' word on the move. The search chooses only among moves of one rank.
     rank: Rank,
     prospect: Prospect,
+    /// The score is a mate that the prover has found, and the search may be blind to.
+    is_proved: bool,
 }
 
 impl RootMove {
@@ -63,7 +67,12 @@ fn lines(moves: &[RootMove], model: WdlModel) -> impl Iterator<Item = Line> {
 
 impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
     /// Deepens until a limit is reached, and returns the best lines.
-    pub fn run(mut self, advice: Option<&Advice>, mut reporter: Option<Reporter<'_>>) -> Vec<Line> {
+    pub fn run(
+        mut self,
+        advice: Option<&Advice>,
+        proofs: &mut Option<Proofs>,
+        mut reporter: Option<Reporter<'_>>,
+    ) -> Vec<Line> {
         let mut moves = self.root_moves();
         if let Some(advice) = advice {
             self.take_advice(advice, &mut moves);
@@ -76,11 +85,14 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             self.timer = Some(self.job.timer(&self.params));
             self.next_poll = GRACE_NODES;
         }
-        let mut stable_iterations = 0;
+        let (mut stable_iterations, mut hunt) = (0, Hunt::new(proofs, self.job.game.position()));
         for depth in 1..=self.job.limits.budget.last_depth() {
             let (last_move, last_score) = (moves[0].line[0], moves[0].score);
             self.root_depth = depth as i32;
             self.deepen(&mut moves, wanted);
+            if reporter.is_some() {
+                self.take_proved_mate(&mut hunt, &mut moves);
+            }
             self.report(&moves[..wanted], &mut reporter);
             stable_iterations = if moves[0].line[0] == last_move { stable_iterations + 1 } else { 0 };
             let confidence = Confidence {
@@ -118,6 +130,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
                 nodes: 0,
                 rank: Rank::default(),
                 prospect: Prospect::Unknown,
+                is_proved: false,
             })
             .collect()
     }
@@ -157,6 +170,18 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         self.tt.store(position.key(), 0, entry);
     }
 
+    /// Brings a move to the front if the hunt proves that it mates sooner than the search knows.
+    fn take_proved_mate(&mut self, hunt: &mut Hunt<'_>, moves: &mut [RootMove]) {
+        let equals = moves.iter().take_while(|root| root.rank == moves[0].rank);
+        let firsts: Moves = equals.map(|root| root.line[0]).collect();
+        let Some(Proved { plies, line }) = self.hunt_mate(hunt, &firsts, moves[0].score) else { return };
+        let Some(index) = firsts.iter().position(|&mv| mv == line[0]) else { return };
+        let root = &mut moves[index];
+        (root.score, root.bound, root.is_proved) = (MATE - plies as i32, Bound::Exact, true);
+        (root.line, root.depth, root.selective_depth) = (line, self.root_depth, plies);
+        moves[..=index].rotate_right(1);
+    }
+
     /// Searches in a narrow window around the last score, and widens it until the score falls inside.
     fn aspiration_search(&mut self, moves: &mut [RootMove]) {
         let (mut alpha, mut beta) = (-INFINITE, INFINITE);
@@ -166,7 +191,12 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             (alpha, beta) = (last - margin, last + margin);
         }
         let is_own_mate = |score| score > 0 && score::is_mate(score);
-        if is_own_mate(last) {
+        if moves[0].is_proved {
+            // The proof stands at any depth, unless the search finds a shorter mate.
+            moves[0].depth = depth;
+            self.search_root(moves, Query { alpha: last, beta, depth, ply: 0, cut: false, excluded: None });
+            return;
+        } else if is_own_mate(last) {
             // Only a mate at least as short is of interest now.
             alpha = last - 1;
         } else if self.finds_wanted_mate(moves) {
@@ -223,6 +253,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             best = best.max(score);
             if score > alpha {
                 alpha = score;
+                root.is_proved &= score >= root.score;
                 root.line.truncate(1);
                 root.line.extend(&self.pv_table[1]);
                 root.bound = if score >= query.beta { Bound::Lower } else { Bound::Exact };

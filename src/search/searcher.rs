@@ -32,8 +32,6 @@ pub struct StackEntry {
     pub killer: Option<Move>,
     /// How many nodes at this ply have failed high since their grandparent was entered.
     pub cutoffs: u32,
-    /// The plies by which the move being searched is reduced.
-    pub reduction: i32,
     /// The opponent's attacks. Only a node that searches quiet moves finds them.
     pub against: Attacks,
 }
@@ -96,7 +94,6 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
                 quiet_move: None,
                 killer: None,
                 cutoffs: 0,
-                reduction: 0,
                 against: Attacks::none(),
             }; _],
             pv_table,

@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::history::Histories;
 use super::job::{Job, Reporter};
+use super::prover::Proofs;
 use super::searcher::Searcher;
 use super::{Line, Params, SearchResult, tablebase};
 use crate::error::{Error, Result};
@@ -19,6 +20,8 @@ pub struct Worker {
     pub knowledge: Knowledge,
     backend: Backend,
     histories: Box<Histories>,
+    /// The main thread's, from its first hunt for a mate.
+    proofs: Option<Proofs>,
     nnue: Option<Nnue>,
 }
 
@@ -31,12 +34,14 @@ impl Worker {
             knowledge: Knowledge::Full,
             backend,
             histories,
+            proofs: None,
             nnue: net.map(|net| Nnue::new(net, backend)).transpose()?,
         })
     }
 
     pub fn clear(&mut self) {
         self.histories.clear();
+        self.proofs = None;
     }
 
     /// The thread that gets the reporter is the main one, and keeps the time.
@@ -56,14 +61,17 @@ impl WithSimd for Run<'_, '_> {
     type Output = Vec<Line>;
 
     fn with<S: Simd>(self, simd: S) -> Vec<Line> {
-        let (isa, Worker { params, knowledge, histories, nnue, .. }) = (simd.search_isa(), self.worker);
+        let (isa, Worker { params, knowledge, histories, proofs, nnue, .. }) =
+            (simd.search_isa(), self.worker);
         match nnue {
             Some(nnue) => {
-                Searcher::new(isa, nnue, histories, *params, self.job).run(self.advice, self.reporter)
+                Searcher::new(isa, nnue, histories, *params, self.job).run(self.advice, proofs, self.reporter)
             }
-            None => {
-                Searcher::new(isa, knowledge, histories, *params, self.job).run(self.advice, self.reporter)
-            }
+            None => Searcher::new(isa, knowledge, histories, *params, self.job).run(
+                self.advice,
+                proofs,
+                self.reporter,
+            ),
         }
     }
 }

@@ -24,6 +24,36 @@ fn mates_are_found_and_counted_in_moves() {
     assert_eq!(best(&game("4k4/9/9/9/4p4/8p/9/9/1R7/R2K5 w", ""), Limits::new().mate(2)).1, Score::Mate(2));
 }
 
+/// Red is far behind, and mates with eleven checks. The search alone finds nothing in half a million nodes.
+const LONG_MATE: &str = "1P1a1a3/3r1k3/4b4/6Pn1/1cb5R/2B6/9/9/5C3/2B1KR1rc w";
+
+#[test]
+fn a_long_mate_by_a_lost_side_is_found_and_then_played_out_at_any_depth() {
+    let (engine, mut game) = (Engine::new().unwrap(), game(LONG_MATE, ""));
+    for left in (1..=11).rev() {
+        let limits = if left == 11 { Limits::new().nodes(100_000) } else { Limits::new().depth(1) };
+        let line = engine.search(&game, limits).unwrap().lines.remove(0);
+        assert_eq!((line.score, line.moves.len() as i32), (Score::Mate(left), 2 * left - 1));
+        line.moves.iter().take(2).for_each(|&mv| game.play(mv).unwrap());
+    }
+    assert!(game.position().legal_moves().is_empty());
+}
+
+#[test]
+fn a_long_mate_heeds_the_banned_moves_and_the_move_limit() {
+    let limits = Limits::new().nodes(100_000);
+    assert_ne!(best(&game(LONG_MATE, ""), limits.clone().banned_moves([mv("i5f5")])).0, "i5f5");
+    // Its first capture comes on the 17th ply.
+    let late = game(&format!("{LONG_MATE} - - 110 90"), "");
+    assert!(matches!(best(&late, limits).1, Score::Centipawns(_)));
+}
+
+#[test]
+fn a_lost_side_finds_a_mate_that_needs_a_quiet_threat() {
+    let game = game("1P1ak1b2/4a4/4b4/6p2/2N4N1/1C2C4/6P2/r2ppp3/9/c3KA3 w", "");
+    assert_eq!(best(&game, Limits::new().nodes(100_000)), ("b4b8".into(), Score::Mate(5)));
+}
+
 #[test]
 fn leaving_the_opponent_no_move_is_a_mate() {
     let limits = Limits::new().depth(4).only_moves([mv("a0a8")]);

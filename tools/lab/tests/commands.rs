@@ -86,6 +86,33 @@ fn a_blend_lies_between_its_nets_and_tempo_lowers_the_mover_s_value() {
 }
 
 #[test]
+fn a_policy_learns_the_moves_of_its_games() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("games.txt"), "1-0 | C55 | h2e2 h9g7 h0g2 i9h9\n".repeat(200)).unwrap();
+    let said = lab(folder.path(), "policy games.txt a.policy --searched 500 --threads 1").unwrap();
+    assert!(said.contains("people's 80 held-back quiet moves, it puts 100.0% first"), "{said}");
+    let (made, built_in) = (
+        std::fs::read(folder.path().join("a.policy")).unwrap(),
+        include_bytes!("../../../nets/chuhe.policy"),
+    );
+    assert_eq!((made.len(), &made[..12]), (built_in.len(), &built_in[..12]));
+}
+
+#[test]
+fn a_survey_measures_its_changes_from_the_base() {
+    // With a margin below zero, reverse futility pruning ruins the search. It does no harm once it is switched off.
+    let elo = |base| {
+        let ruin = "rfp_margin=-300";
+        let said =
+            lab(Path::new("."), &format!("survey {ruin} --base {base} --tc 300n --games 60 --share 1"))
+                .unwrap();
+        said.split_whitespace().nth_back(3).unwrap().parse::<i32>().unwrap()
+    };
+    assert!(elo("rfp_max_depth=9") < -150);
+    assert_eq!(elo("rfp_max_depth=0"), 0);
+}
+
+#[test]
 fn no_command_replaces_a_file_without_force() {
     let folder = tempfile::tempdir().unwrap();
     let (folder, mine) = (folder.path(), folder.path().join("mine"));
@@ -97,6 +124,7 @@ fn no_command_replaces_a_file_without_force() {
         "match tc=9n tc=9n --games 2 --log mine",
         "survey lmp_base=5 --games 2 --shard mine",
         "tune --games 2 --shard mine",
+        "policy games.txt mine",
         "chances --games 2 --shard mine",
         "rate tc=9n tc=9n --games 2 --pgn mine",
         "torus match tc=9n tc=9n --games 2 --log mine",

@@ -49,11 +49,12 @@ fn reply_of(best: Option<(Move, Score)>) -> Result<Reply> {
     best.map(|(mv, score)| Reply { mv, score: Some(score) }).context("the search gave no move")
 }
 
-/// At a few hundred nodes the histories order moves poorly, and the static eval is nearly as good as a search.
+/// At a few hundred nodes the histories must learn fast, and the static eval is nearly as good as a search.
 fn shallow_params() -> Params {
     Params {
-        lmp_base: 40,
-        rfp_margin: 20,
+        lmp_base: 10,
+        unlikely_margin: 4000,
+        rfp_margin: 18,
         rfp_improving: 16,
         futility_base: 25,
         futility_margin: 50,

@@ -6,13 +6,22 @@ use arrayvec::ArrayVec;
 
 use crate::board::{Color, MAX_MOVES, Move, Position};
 use crate::error::{Error, Result};
-use crate::rules::{Game, Judge, can_move};
+use crate::rules::{Game, Interrupt, Judge, can_move};
 
-/// 8 MB of them.
-const SLOTS: usize = 1 << 20;
-const NODES_BETWEEN_POLLS: u64 = 1024;
-/// Keeps what is known of checks alone apart from what is known of all moves.
-const CHECKS_KEY: u64 = 0x9e37_79b9_7f4a_7c15;
+pub const NODES_BETWEEN_POLLS: u64 = 64;
+/// Keeps apart what is known of each kind of attack.
+const ATTACK_KEY: u64 = 0x9e37_79b9_7f4a_7c15;
+/// A threat is a mate by so many checks. Deeper ones cost more and solved no more problems.
+const THREAT_CHECKS: u8 = 2;
+
+/// The moves that the attacker may play.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Attack {
+    Checks,
+    /// Checks, and moves that threaten mate.
+    Threats,
+    AnyMoves,
+}
 
 /// What is known of a position in which the attacker is to move.
 #[derive(Clone, Copy, Default, bytemuck::Zeroable)]
@@ -25,38 +34,79 @@ struct Entry {
     none_within: u8,
 }
 
+/// What has been proved, by the key of the position.
+pub struct Proofs(Vec<Entry>);
+
+impl Proofs {
+    /// `slots` is a power of two, of at least 2¹⁶.
+    pub fn new(slots: usize) -> Result<Self> {
+        bytemuck::try_zeroed_vec(slots).map(Self).map_err(|()| Error::no_memory("a puzzle"))
+    }
+
+    /// The moves within which the side to move is known to mate.
+    pub fn mate(&self, position: &Position, attack: Attack) -> Option<u8> {
+        Some(self.find(position, attack).1.mates_within).filter(|&moves| moves > 0)
+    }
+
+    /// A position's slot, and what is known of it.
+    fn find(&self, position: &Position, attack: Attack) -> (usize, Entry) {
+        let key = position.key() ^ ATTACK_KEY.wrapping_mul(attack as u64);
+        let (slot, tag) =
+            (key as usize & (self.0.len() - 1), [16, 32, 48].map(|shift| (key >> shift) as u16));
+        (slot, if self.0[slot].tag == tag { self.0[slot] } else { Entry { tag, ..Entry::default() } })
+    }
+}
+
 /// The nodes ran out, or the work was interrupted.
 pub struct Spent;
 
+pub type Moves = ArrayVec<Move, MAX_MOVES>;
 type Answer<T> = std::result::Result<T, Spent>;
 
 pub struct Prover<'a> {
-    /// Whether the attacker must check on every move.
-    pub checks_only: bool,
+    pub attack: Attack,
     pub nodes: u64,
     /// The count of nodes at which to give up.
     pub last_node: u64,
-    is_interrupted: &'a dyn Fn() -> bool,
-    known: Vec<Entry>,
+    interrupt: Interrupt<'a>,
+    proofs: &'a mut Proofs,
     /// By the moves left, the defence that last held.
     defences: [Option<Move>; 256],
 }
 
 impl<'a> Prover<'a> {
-    pub fn new(is_interrupted: &'a dyn Fn() -> bool) -> Result<Self> {
-        let known = bytemuck::try_zeroed_vec(SLOTS).map_err(|()| Error::no_memory("a puzzle"))?;
-        Ok(Self { checks_only: true, nodes: 0, last_node: 0, is_interrupted, known, defences: [None; _] })
+    pub fn new(proofs: &'a mut Proofs, interrupt: Interrupt<'a>) -> Self {
+        Self { attack: Attack::Checks, nodes: 0, last_node: 0, interrupt, proofs, defences: [None; _] }
+    }
+
+    fn count_node(&mut self) -> Answer<()> {
+        self.nodes += 1;
+        if self.nodes.is_multiple_of(NODES_BETWEEN_POLLS) && (self.interrupt)() {
+            self.last_node = 0;
+        }
+        if self.nodes > self.last_node { Err(Spent) } else { Ok(()) }
+    }
+
+    /// Whether `mv` suits the kind of attack, as the first of `moves`.
+    fn allows(&mut self, position: &Position, mv: Move, moves: u8) -> Answer<bool> {
+        if self.attack == Attack::AnyMoves || position.gives_check(mv) {
+            return Ok(true);
+        }
+        if self.attack == Attack::Checks || moves == 1 {
+            return Ok(false);
+        }
+        self.count_node()?;
+        let mut passed = position.after(mv);
+        passed.pass();
+        self.attack = Attack::Checks;
+        let threatens = self.mates(&passed, THREAT_CHECKS.min(moves - 1));
+        self.attack = Attack::Threats;
+        threatens
     }
 
     /// Whether the attacker's `mv` mates within `moves`, of which it is the first.
     pub fn works(&mut self, position: &Position, mv: Move, moves: u8) -> Answer<bool> {
-        self.nodes += 1;
-        if self.nodes.is_multiple_of(NODES_BETWEEN_POLLS) && (self.is_interrupted)() {
-            self.last_node = 0;
-        }
-        if self.nodes > self.last_node {
-            return Err(Spent);
-        }
+        self.count_node()?;
         let (after, left) = (position.after(mv), moves - 1);
         let last_defence = self.defences[usize::from(left)].filter(|&reply| after.is_legal_move(reply));
         if left == 0 && last_defence.is_some() {
@@ -99,8 +149,10 @@ impl<'a> Prover<'a> {
     fn any_holds(&mut self, game: &mut Game, moves: u8) -> Answer<bool> {
         let position = game.position().clone();
         for mv in legal_moves(&position) {
-            let is_allowed = !self.checks_only || position.gives_check(mv);
-            if is_allowed && self.works(&position, mv, moves)? && self.holds(game, mv, moves)? {
+            if self.allows(&position, mv, moves)?
+                && self.works(&position, mv, moves)?
+                && self.holds(game, mv, moves)?
+            {
                 return Ok(true);
             }
         }
@@ -137,11 +189,7 @@ impl<'a> Prover<'a> {
     }
 
     fn mates(&mut self, position: &Position, moves: u8) -> Answer<bool> {
-        let key = position.key() ^ if self.checks_only { CHECKS_KEY } else { 0 };
-        let (slot, tag) = (key as usize % SLOTS, [16, 32, 48].map(|shift| (key >> shift) as u16));
-        let mut entry = Some(self.known[slot])
-            .filter(|entry| entry.tag == tag)
-            .unwrap_or(Entry { tag, ..Entry::default() });
+        let (slot, mut entry) = self.proofs.find(position, self.attack);
         if (1..=moves).contains(&entry.mates_within) || entry.none_within >= moves {
             return Ok(entry.none_within < moves);
         }
@@ -154,13 +202,21 @@ impl<'a> Prover<'a> {
                 None => entry.none_within = length,
             }
         }
-        self.known[slot] = entry;
+        self.proofs.0[slot] = entry;
         Ok(entry.none_within < moves)
     }
 
     fn mating_move(&mut self, position: &Position, moves: u8) -> Answer<Option<Move>> {
-        let mut tries = legal_moves(position);
-        tries.retain(|mv| !self.checks_only || position.gives_check(*mv));
+        self.mating_move_among(position, legal_moves(position), moves)
+    }
+
+    pub fn mating_move_among(
+        &mut self,
+        position: &Position,
+        mut tries: Moves,
+        moves: u8,
+    ) -> Answer<Option<Move>> {
+        tries.retain(|mv| self.attack != Attack::Checks || position.gives_check(*mv));
         if moves > 1 {
             // The fewer replies a check leaves, the likelier it is to work, and the cheaper to refute.
             tries.sort_by_cached_key(|&mv| match position.gives_check(mv) {
@@ -169,7 +225,7 @@ impl<'a> Prover<'a> {
             });
         }
         for mv in tries {
-            if self.works(position, mv, moves)? {
+            if self.allows(position, mv, moves)? && self.works(position, mv, moves)? {
                 return Ok(Some(mv));
             }
         }
@@ -192,7 +248,7 @@ fn wins_after(
     wins
 }
 
-fn legal_moves(position: &Position) -> ArrayVec<Move, MAX_MOVES> {
+fn legal_moves(position: &Position) -> Moves {
     let mut moves = ArrayVec::new();
     position.legal_targets(|from, targets| moves.extend(targets.map(|to| Move::new(from, to))));
     moves
