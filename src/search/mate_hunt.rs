@@ -70,12 +70,11 @@ impl Front {
 }
 
 impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
-    /// Hunts on, for its share of the nodes so far, for a mate that starts with one of `firsts`. It must beat `score`,
-    /// which is that of the first of them.
+    /// Hunts on, for its share of the nodes so far, for a mate that starts with one of `firsts` and beats `score`.
     #[cold]
     pub fn hunt_mate(&mut self, hunt: &mut Hunt<'_>, firsts: &Moves, score: i32) -> Option<Proved> {
         let position = self.job.game.position();
-        let is_due = self.nodes >= FIRST_NODES && self.seems_lost(position, firsts[0], score);
+        let is_due = self.nodes >= FIRST_NODES && self.seems_lost(position, score);
         if !(is_due || hunt.fronts.iter().any(|front| front.is_known)) || self.path_matters() {
             return None;
         }
@@ -104,9 +103,10 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         None
     }
 
-    /// By the score, or by the static eval unless a recapture is due: a problem's hero may hold a draw by checks.
-    fn seems_lost(&mut self, position: &Position, best: Move, score: i32) -> bool {
-        let worth = if position.is_capture(best) { score } else { score.min(self.raw_eval(position)) };
+    /// By the score, or by the static eval unless a recapture may be due. In a problem, checks often hold a draw.
+    fn seems_lost(&mut self, position: &Position, score: i32) -> bool {
+        let is_amid_trade = position.rule60() == 0 && !self.job.game.moves().is_empty();
+        let worth = if is_amid_trade { score } else { score.min(self.raw_eval(position)) };
         worth < -self.params.hunt_deficit && !score::is_loss(score)
     }
 

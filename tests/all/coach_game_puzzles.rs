@@ -11,9 +11,9 @@ use crate::coach_themes::FORK;
 use crate::commands::Folder;
 use crate::support::{START, game};
 
-/// Black walks into a fork.
+/// Black walks into a fork. Red's advisors keep black from having a mate first.
 const FORKED: &str =
-    "[Red \"甲\"]\n[FEN \"3aka3/9/9/r8/4N4/9/P7P/9/9/3K5 b\"]\n1... a6b6 2. e5d7 e9e8 3. d7b6 *\n";
+    "[Red \"甲\"]\n[FEN \"3aka3/9/9/r8/4N4/9/P7P/9/4A4/3K1A3 b\"]\n1... a6b6 2. e5d7 e9e8 3. d7b6 *\n";
 /// Only the sacrifice mates before black does.
 const SACRIFICE: &str = "3ak4/R3a4/4b4/9/4C4/1R7/9/9/4p2r1/5K3 w";
 
@@ -35,7 +35,7 @@ fn a_blunder_leaves_one_puzzle() {
     let [puzzle] = &puzzles(FORKED).puzzles[..] else { panic!("{}", puzzles(FORKED).to_text()) };
     assert_eq!((puzzle.ply, puzzle.theme, puzzle.difficulty, puzzle.was_played), (1, Theme::Fork, 2, true));
     assert_eq!(puzzle.solution, game(FORK, "e5d7 e9e8 d7b6").moves());
-    assert!(puzzle.position.to_string().starts_with(FORK));
+    assert!(puzzle.position.to_string().starts_with("3aka3/9/9/1r7/4N4/9/P7P/9/4A4/3K1A3 w"));
     assert_eq!(puzzle.tags, [("Red".into(), "甲".into())]);
 }
 

@@ -14,7 +14,7 @@ fn allows_mate(game: &Game, mv: Move) -> bool {
 }
 
 fn best(engine: &Engine, game: &Game) -> (Move, Score) {
-    let line = engine.search(game, Limits::new().depth(6)).unwrap().lines.remove(0);
+    let line = engine.search(game, Limits::new().depth(8)).unwrap().lines.remove(0);
     (line.moves[0], line.score)
 }
 

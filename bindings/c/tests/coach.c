@@ -100,7 +100,7 @@ static void a_record_is_reviewed_up_to_its_illegal_move(void) {
 }
 
 static void a_puzzle_is_found_and_answered(void) {
-    static const char file[] = "3aka3/9/9/r8/4N4/9/P7P/9/9/3K5 b moves a6b6 a3a4";
+    static const char file[] = "3aka3/9/9/r8/4N4/9/P7P/9/4A4/3K1A3 b moves a6b6 a3a4";
     chuhe_coach *coach = new_coach("vi");
     chuhe_game_puzzle puzzle = CHUHE_INIT(puzzle);
     chuhe_record *record;

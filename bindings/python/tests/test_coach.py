@@ -72,7 +72,7 @@ def test_a_review_ends_when_asked(coach):
 
 def test_a_puzzle_from_a_game_is_answered():
     coach = Coach(Engine(), Language.TRADITIONAL_CHINESE, effort=2000)
-    found = coach.puzzles(GameRecord.from_text("3aka3/9/9/r8/4N4/9/P7P/9/9/3K5 b moves a6b6"))
+    found = coach.puzzles(GameRecord.from_text("3aka3/9/9/r8/4N4/9/P7P/9/4A4/3K1A3 b moves a6b6"))
     [puzzle] = found.puzzles()
     assert (puzzle.theme, puzzle.label, puzzle.solution) == ("fork", "捉雙", ["e5d7", "e9e8", "d7b6"])
     assert [remark.theme for remark in puzzle.remarks] == ["fork", None, "fork"]

@@ -220,7 +220,7 @@ test("openings, handicaps, stances and puzzles are reached", async () => {
   assert.deepEqual(await engine.stance(odds, "red"), { acceptsDraw: true, shouldResign: false });
   assert.throws(() => chuhe.handicap("two-horses", "green"), /green/);
   const coach = engine.coach({ effort: 2000 });
-  const { puzzles, pgn } = await coach.puzzles(chuhe.readRecord("3aka3/9/9/r8/4N4/9/P7P/9/9/3K5 b moves a6b6"));
+  const { puzzles, pgn } = await coach.puzzles(chuhe.readRecord("3aka3/9/9/r8/4N4/9/P7P/9/4A4/3K1A3 b moves a6b6"));
   assert.match(pgn, /FEN/);
   const attempt = chuhe.game(puzzles[0].fen);
   attempt.play(puzzles[0].solution[0]);

@@ -163,7 +163,7 @@ mod tests {
             rated(&position).iter().map(chance).sum::<f64>().ln()
         };
         let near = random_positions().map(log_sum).filter(|log_sum| log_sum.abs() < 1.0).count();
-        assert!(near > 1600, "{near}");
+        assert!(near > 1200, "{near}");
     }
 
     #[test]

@@ -100,16 +100,16 @@ fn a_policy_learns_the_moves_of_its_games() {
 
 #[test]
 fn a_survey_measures_its_changes_from_the_base() {
-    // With a margin below zero, reverse futility pruning ruins the search. It does no harm once it is switched off.
+    // With a margin below zero, futility pruning ruins the search. It does no harm once it is switched off.
     let elo = |base| {
-        let ruin = "rfp_margin=-300";
+        let ruin = "futility_base=-3000";
         let said =
             lab(Path::new("."), &format!("survey {ruin} --base {base} --tc 300n --games 60 --share 1"))
                 .unwrap();
         said.split_whitespace().nth_back(3).unwrap().parse::<i32>().unwrap()
     };
-    assert!(elo("rfp_max_depth=9") < -150);
-    assert_eq!(elo("rfp_max_depth=0"), 0);
+    assert!(elo("futility_max_depth=8") < -150);
+    assert_eq!(elo("futility_max_depth=0"), 0);
 }
 
 #[test]
