@@ -10,8 +10,8 @@ use crate::board::{Move, Position};
 use crate::eval::{Evaluator, MAX_PLY};
 use crate::simd::Isa;
 
-/// A shorter search plays a low level's move or a training game's, and has no nodes to spare.
-const FIRST_NODES: u64 = 16_384;
+/// A shorter search plays a level's move or a training game's, and has no nodes to spare.
+const FIRST_NODES: u64 = 24_000;
 /// 1 MB of them.
 const SLOTS: usize = 1 << 17;
 
