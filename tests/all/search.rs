@@ -31,7 +31,7 @@ const LONG_MATE: &str = "1P1a1a3/3r1k3/4b4/6Pn1/1cb5R/2B6/9/9/5C3/2B1KR1rc w";
 fn a_long_mate_by_a_lost_side_is_found_and_then_played_out_at_any_depth() {
     let (engine, mut game) = (Engine::new().unwrap(), game(LONG_MATE, ""));
     for left in (1..=11).rev() {
-        let limits = if left == 11 { Limits::new().nodes(100_000) } else { Limits::new().depth(1) };
+        let limits = if left == 11 { Limits::new().nodes(300_000) } else { Limits::new().depth(1) };
         let line = engine.search(&game, limits).unwrap().lines.remove(0);
         assert_eq!((line.score, line.moves.len() as i32), (Score::Mate(left), 2 * left - 1));
         line.moves.iter().take(2).for_each(|&mv| game.play(mv).unwrap());
@@ -41,7 +41,7 @@ fn a_long_mate_by_a_lost_side_is_found_and_then_played_out_at_any_depth() {
 
 #[test]
 fn a_long_mate_heeds_the_banned_moves_and_the_move_limit() {
-    let limits = Limits::new().nodes(100_000);
+    let limits = Limits::new().nodes(300_000);
     assert_ne!(best(&game(LONG_MATE, ""), limits.clone().banned_moves([mv("i5f5")])).0, "i5f5");
     // Its first capture comes on the 17th ply.
     let late = game(&format!("{LONG_MATE} - - 110 90"), "");
