@@ -158,8 +158,8 @@ impl Engine {
         self.with_state(State::forget)
     }
 
-    /// Gives the transposition table and the threads' memory back to the system, for an app that goes to the
-    /// background. The options and the net stay, and the next search takes the memory again.
+    /// Frees the transposition table, the threads' memory and the cached blocks of endgame tables, for an app that
+    /// goes to the background. The options and the net stay, and the next search takes the memory again.
     ///
     /// # Errors
     /// If a search is running.

@@ -183,6 +183,7 @@ impl State {
 
     pub fn release_memory(&mut self) {
         (self.tt, self.level_tt, self.workers) = (None, None, Vec::new());
+        self.tables.release_memory();
     }
 
     pub fn tt_reader(&self) -> Option<TtReader> {

@@ -25,6 +25,11 @@ impl TableChoice {
         self.tables.as_ref().filter(|_| self.is_on).unwrap_or(&self.built_in)
     }
 
+    pub fn release_memory(&mut self) {
+        self.built_in = Tables::built_in();
+        self.tables.iter().for_each(Tables::release_blocks);
+    }
+
     /// The problems that have come up since the last call.
     pub fn news(&mut self) -> Vec<Error> {
         let problems = self.tables.iter().flat_map(Tables::problems);

@@ -20,6 +20,10 @@ impl Cache {
         Self((0..MAX_BYTES / BLOCK_BYTES / WAYS).map(|_| Mutex::default()).collect())
     }
 
+    pub fn clear(&self) {
+        self.0.iter().for_each(|set| set.lock().clear());
+    }
+
     /// Looks at a block, which `load` reads into an empty buffer if it is not there.
     #[inline]
     pub fn with<R>(
@@ -59,5 +63,19 @@ mod tests {
             assert_eq!(cache.with(block.into(), load, <[u8]>::to_vec), Ok(vec![block]));
         }
         assert_eq!(loaded, [0, 1, 2, 3, 4, 5, 6, 7, 8, 1]);
+    }
+
+    #[test]
+    fn a_cleared_cache_reads_its_blocks_again() {
+        let (cache, mut loads) = (Cache::new(), 0);
+        for _ in 0..2 {
+            let load = |_: &mut Vec<u8>| {
+                loads += 1;
+                Ok(())
+            };
+            cache.with(5, load, |_| ()).unwrap();
+            cache.clear();
+        }
+        assert_eq!(loads, 2);
     }
 }

@@ -98,6 +98,11 @@ impl Tables {
         self.0.problems.lock().clone()
     }
 
+    /// Frees the blocks that are kept. They are read again when they are next wanted.
+    pub(crate) fn release_blocks(&self) {
+        self.0.cache.clear();
+    }
+
     /// The verdict with no move limit.
     pub(super) fn verdict(&self, position: &Position, rules: Rules) -> Option<Wdl> {
         TableKind::ALL.into_iter().find_map(|kind| self.level(position, kind, rules)).map(wdl_of)
@@ -128,10 +133,10 @@ impl Tables {
     }
 
     fn shelved(&self, ending: Ending, kind: TableKind) -> Option<&Shelved> {
-        self.0
-            .shelf
-            .get(ending, kind)
-            .or_else(|| self.0.built_in.get_or_init(built_in::shelf).get(ending, kind))
+        self.0.shelf.get(ending, kind).or_else(|| {
+            let may_be_built_in = ending.attackers() <= BUILT_IN_ATTACKERS as usize;
+            may_be_built_in.then(|| self.0.built_in.get_or_init(built_in::shelf).get(ending, kind))?
+        })
     }
 
     /// The most plies that any win of a position's ending takes to its next conversion.
@@ -191,5 +196,19 @@ fn outdated(source: &Source) -> Error {
 impl fmt::Debug for Tables {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Tables").field("files", &self.0.shelf.files().count()).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_built_in_verdicts_are_opened_only_for_an_ending() {
+        let tables = Tables::built_in();
+        assert_eq!(tables.verdict(&Position::default(), Rules::new()), None);
+        assert!(tables.0.built_in.get().is_none());
+        let ending = Position::from_fen("3k5/4a4/9/9/9/9/9/9/9/R3K4 w").unwrap();
+        assert_eq!(tables.verdict(&ending, Rules::new()), Some(Wdl::Win));
     }
 }
