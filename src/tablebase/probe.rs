@@ -208,7 +208,7 @@ mod tests {
         let tables = Tables::built_in();
         assert_eq!(tables.verdict(&Position::default(), Rules::new()), None);
         assert!(tables.0.built_in.get().is_none());
-        let ending = Position::from_fen("3k5/4a4/9/9/9/9/9/9/9/R3K4 w").unwrap();
+        let ending: Position = "3k5/4a4/9/9/9/9/9/9/9/R3K4 w".parse().unwrap();
         assert_eq!(tables.verdict(&ending, Rules::new()), Some(Wdl::Win));
     }
 }
