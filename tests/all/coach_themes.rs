@@ -17,17 +17,17 @@ const TACTICS: [(Theme, &str, &str, &str, &str); 9] = [
     // With a third piece on the file, there is no check.
     (Theme::DiscoveredCheck, "r1bak1b2/4a4/9/9/9/4R4/9/4C4/9/3K5 w", "e4a4", "e2 a9", "r1bak4/4a4/4b4/9/9/4R4/9/4C4/9/3K5 w"),
     // The horse's leg is blocked.
-    (Theme::DiscoveredAttack, "1rbakab2/9/9/1N7/9/9/9/1R7/4A4/3AK4 w", "b6c8", "b2 b9", "1rbakab2/3c5/9/1N7/9/9/9/1R7/4A4/3AK4 w"),
+    (Theme::DiscoveredAttack, "1rbakab2/9/3P5/1N7/9/9/9/1R7/4A4/3AK4 w", "b6c8", "b2 b9", "1rbakab2/3c5/3P5/1N7/9/9/9/1R7/4A4/3AK4 w"),
     // The advisor shields the king, so the horse is free.
-    (Theme::Pin, "2bakab2/9/2P1n4/p7p/9/9/9/4R4/9/3K5 w", "c7d7", "e7 e2 e9", "2bak1b2/4a4/2P1n4/p7p/9/9/9/4R4/9/3K5 w"),
+    (Theme::Pin, "2bakabn1/9/2P1n4/p7p/9/9/9/4R4/9/3K5 w", "c7d7", "e7 e2 e9", "2bak1bn1/4a4/2P1n4/p7p/9/9/9/4R4/9/3K5 w"),
     // The horse is not pinned, and defends the cannon.
     (Theme::Pin, "3aka3/9/4n4/2c6/9/9/9/9/2R6/4K4 w", "c1c6", "e7 e0 e9", "3aka3/9/4n4/2c6/9/9/9/9/2R6/5K3 w"),
     // A horse defends the chariot.
-    (Theme::Skewer, "3a1a3/4k3r/9/9/R8/9/9/9/9/3K5 w", "a5a8", "e8 i8", "3a1a3/4k3r/6n2/9/R8/9/9/9/9/3K5 w"),
+    (Theme::Skewer, "2ba1ab2/4k3r/9/9/R8/9/9/9/9/3K5 w", "a5a8", "e8 i8", "2ba1ab2/4k3r/6n2/9/R8/9/9/9/9/3K5 w"),
     // A chariot guards the horse's way out.
     (Theme::TrappedPiece, "2bakab1n/9/9/p8/9/7R1/9/9/9/3K5 w", "h4h9", "i9", "2bakab1n/9/r8/9/9/7R1/9/9/9/3K5 w"),
     // The cannon has a second defender.
-    (Theme::RemovedDefender, "2bakab2/9/CP2n4/2c6/9/9/9/9/2R6/3K5 w", "a7e7", "e7 c6", "2bakab2/9/CP2n4/2c5r/9/9/9/9/2R6/3K5 w"),
+    (Theme::RemovedDefender, "2bakab2/9/CP2n4/2c6/6n2/9/9/9/2R6/3K5 w", "a7e7", "e7 c6", "2bakab2/9/CP2n4/2c5r/6n2/9/9/9/2R6/3K5 w"),
     // Red's king does not guard the way out.
     (Theme::MatingAttack, "4ka3/4a4/9/9/5N3/6P1c/9/9/9/3K5 w", "f5h6", "e9", "4ka3/4a4/9/9/5N3/6P1c/9/9/9/4K4 w"),
 ];

@@ -89,7 +89,8 @@ fn a_blend_lies_between_its_nets_and_tempo_lowers_the_mover_s_value() {
 fn a_policy_learns_the_moves_of_its_games() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("games.txt"), "1-0 | C55 | h2e2 h9g7 h0g2 i9h9\n".repeat(200)).unwrap();
-    let said = lab(folder.path(), "policy games.txt a.policy --searched 500 --threads 1").unwrap();
+    // The search starts from the same few positions, so many of its moves would outvote the games' own.
+    let said = lab(folder.path(), "policy games.txt a.policy --searched 100 --threads 1").unwrap();
     assert!(said.contains("people's 80 held-back quiet moves, it puts 100.0% first"), "{said}");
     let (made, built_in) = (
         std::fs::read(folder.path().join("a.policy")).unwrap(),
