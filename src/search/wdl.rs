@@ -9,12 +9,12 @@ pub const KNOTS: [u32; 6] = [2, 8, 14, 22, 32, 42];
 
 /// From `cargo lab chances`.
 const FITTED: [WdlModel; KNOTS.len()] = [
-    WdlModel { even_odds: 460.0, spread: 86.0 },
-    WdlModel { even_odds: 276.0, spread: 62.0 },
-    WdlModel { even_odds: 209.0, spread: 78.0 },
-    WdlModel { even_odds: 170.0, spread: 94.0 },
-    WdlModel { even_odds: 144.0, spread: 101.0 },
-    WdlModel { even_odds: 121.0, spread: 90.0 },
+    WdlModel { even_odds: 415.0, spread: 92.0 },
+    WdlModel { even_odds: 289.0, spread: 65.0 },
+    WdlModel { even_odds: 240.0, spread: 80.0 },
+    WdlModel { even_odds: 164.0, spread: 95.0 },
+    WdlModel { even_odds: 158.0, spread: 106.0 },
+    WdlModel { even_odds: 137.0, spread: 99.0 },
 ];
 
 /// The chances of each result for the side to move, in thousandths. They add up to 1,000.
