@@ -98,6 +98,12 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         self.judge.plies_left(position) <= 16
     }
 
+    /// On the last ply before the move limit any quiet move ends the game, which no static eval foresees.
+    #[inline(always)]
+    pub fn may_prune(&self, position: &Position) -> bool {
+        self.judge.plies_left(position) > 1
+    }
+
     #[inline(always)]
     fn score_for(&self, position: &Position, winner: Option<Color>, win: i32) -> i32 {
         winner

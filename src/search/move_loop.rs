@@ -47,6 +47,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let mut picker = self.picker(node);
         let (mut best, mut best_move, mut number) = (-INFINITE, None, 0);
         let mut failures = ArrayVec::<Move, 32>::new();
+        let may_prune = self.may_prune(position);
         while let Some(mv) = picker.next(self.isa, position, self.histories, &self.params) {
             if Some(mv) == excluded || !position.is_legal(mv) {
                 continue;
@@ -54,7 +55,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             number += 1;
             let candidate = self.candidate(node, mv, number);
             // Nothing is skipped until a move is known not to lose, so a loss is always proven.
-            if !score::is_loss(best) && self.prunes_move(node, candidate, alpha, &mut picker) {
+            if may_prune && !score::is_loss(best) && self.prunes_move(node, candidate, alpha, &mut picker) {
                 continue;
             }
             let extension = match self.singularity::<PV>(node, mv) {
@@ -66,7 +67,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
                 return (best, None);
             }
             best = best.max(score);
-            if !score::is_loss(best) && !score::is_win(alpha) {
+            if may_prune && !score::is_loss(best) && !score::is_win(alpha) {
                 self.prune_list(node, alpha, &mut picker);
             }
             if score <= alpha {

@@ -14,7 +14,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
     #[inline(always)]
     pub fn prune_node(&mut self, node: &Node<'_>) -> Option<i32> {
         let eval = node.eval?;
-        if score::is_decisive(node.query.beta) {
+        if score::is_decisive(node.query.beta) || !self.may_prune(node.position) {
             return None;
         }
         // A stored score is a better guess than the static eval, where its bound points the right way.

@@ -80,6 +80,19 @@ fn the_move_limit_and_its_winner_change_the_score() {
 }
 
 #[test]
+fn a_sacrifice_cannot_put_off_the_move_limit_if_it_may_be_declined() {
+    // A chariot on a7 would still leave red ahead once it was taken, but any quiet reply draws.
+    let game = game("2bakab2/9/9/9/9/9/9/9/4A4/RR2K4 w - - 118 90", "");
+    for depth in 2..=8 {
+        assert_eq!(
+            best(&engine_with(""), &game, Limits::new().depth(depth)).1,
+            Score::Centipawns(0),
+            "{depth}"
+        );
+    }
+}
+
+#[test]
 fn a_side_with_nothing_but_checks_is_steered_into_a_forbidden_cycle() {
     let score = |options| best(&engine_with(options), &game(ONLY_CHECKS, ""), Limits::new().depth(18)).1;
     assert_eq!(score("Repetition Rule=NoJudgement"), Score::Centipawns(0));
