@@ -37,10 +37,10 @@ const fn grade(nodes: u32, noise: u32, haste_permille: u32) -> Grade {
 const GRADES: [Grade; MAX_LEVEL as usize] = [
     grade(1, 300, 1000), grade(1, 292, 840), grade(1, 284, 700), grade(1, 275, 560), grade(1, 266, 445),
     grade(1, 256, 335), grade(1, 243, 255), grade(1, 230, 190), grade(1, 218, 140), grade(1, 205, 95),
-    grade(30, 188, 70), grade(49, 152, 35), grade(79, 126, 10), grade(120, 106, 0), grade(168, 90, 0),
-    grade(240, 75, 0), grade(345, 64, 0), grade(460, 55, 0), grade(605, 49, 0), grade(800, 43, 0),
-    grade(1040, 38, 0), grade(1370, 34, 0), grade(1830, 30, 0), grade(2470, 27, 0), grade(3450, 24, 0),
-    grade(4650, 21, 0), grade(6500, 18, 0), grade(9300, 15, 0), grade(13_500, 13, 0), grade(20_000, 11, 0),
+    grade(30, 188, 70), grade(46, 157, 40), grade(67, 135, 18), grade(95, 117, 5), grade(133, 101, 0),
+    grade(177, 88, 0), grade(245, 74, 0), grade(345, 64, 0), grade(455, 55, 0), grade(590, 50, 0),
+    grade(780, 44, 0), grade(1040, 38, 0), grade(1410, 34, 0), grade(1940, 29, 0), grade(2730, 26, 0),
+    grade(3890, 23, 0), grade(5500, 19, 0), grade(8200, 16, 0), grade(12_500, 13, 0), grade(20_000, 11, 0),
 ];
 
 impl Grade {
