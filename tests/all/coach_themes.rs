@@ -25,7 +25,7 @@ const TACTICS: [(Theme, &str, &str, &str, &str); 9] = [
     // A horse defends the chariot.
     (Theme::Skewer, "2ba1ab2/4k3r/9/9/R8/9/9/9/9/3K5 w", "a5a8", "e8 i8", "2ba1ab2/4k3r/6n2/9/R8/9/9/9/9/3K5 w"),
     // A chariot guards the horse's way out.
-    (Theme::TrappedPiece, "2bakab1n/9/9/p8/9/7R1/9/9/9/3K5 w", "h4h9", "i9", "2bakab1n/9/r8/9/9/7R1/9/9/9/3K5 w"),
+    (Theme::TrappedPiece, "3akab1n/9/9/p8/9/7R1/4P4/9/9/3K5 w", "h4h9", "i9", "3akab1n/9/r8/9/9/7R1/4P4/9/9/3K5 w"),
     // The cannon has a second defender.
     (Theme::RemovedDefender, "2bakab2/9/CP2n4/2c6/6n2/9/9/9/2R6/3K5 w", "a7e7", "e7 c6", "2bakab2/9/CP2n4/2c5r/6n2/9/9/9/2R6/3K5 w"),
     // Red's king does not guard the way out.
