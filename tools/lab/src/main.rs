@@ -16,6 +16,7 @@ mod embedding;
 mod files;
 mod formats;
 mod games;
+mod gpu;
 mod labels;
 mod learn;
 mod likeness;
@@ -66,6 +67,8 @@ enum Command {
     Curve(learn::curve::Args),
     /// Generate training data by self-play, and write it to one file (a shard)
     Selfplay(selfplay::Args),
+    /// Play self-play games on a GPU for `learn`, or test the program that does so
+    Gpu(gpu::Args),
     /// Train an NNUE net on files of training data
     Train(train::Args),
     /// Average a net's weights with those of the net that it was trained from, and lower its tempo bonus
@@ -125,6 +128,7 @@ impl Command {
             Self::Book(args) => args.out.as_ref(),
             Self::Prior(args) => Some(&args.out),
             Self::Policy(args) => Some(&args.out),
+            Self::Gpu(args) => args.output(),
             Self::Torus(args) => args.output(),
             _ => None,
         }
@@ -150,6 +154,7 @@ fn run(lab: &Lab) -> anyhow::Result<()> {
         Command::Learn(args) => learn::command(args, threads),
         Command::Curve(args) => learn::curve::command(args),
         Command::Selfplay(args) => selfplay::command(args, threads),
+        Command::Gpu(args) => gpu::command(args, threads),
         Command::Train(args) => train::command(args, threads),
         Command::Blend(args) => train::blend::command(args),
         Command::Match(args) => duel::command(args, threads),

@@ -20,6 +20,11 @@ pub fn rng_for(seed: u64, round: u64) -> Rng {
     Rng::with_seed(Rng::with_seed(seed).u64(..) ^ round.wrapping_mul(0x9e37_79b9_7f4a_7c15))
 }
 
+/// A seed that differs from run to run.
+pub fn fresh_seed() -> u64 {
+    std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0)
+}
+
 pub enum Openings {
     /// Taken in turn. Training never uses these.
     Listed(Vec<Position>),

@@ -16,7 +16,7 @@ use crate::files;
 use crate::games::Games;
 use crate::player::Eval;
 use crate::selfplay::compare;
-use crate::train::trainer::{BATCH, Trainer};
+use crate::train::trainer::{Trainer, side_by_side};
 use crate::train::{self, Batch, Checkpoint, Model};
 
 /// The rate falls as one over the root of 1 + the positions learned / this.
@@ -38,8 +38,8 @@ pub struct Learner<'a> {
     net: Net,
     pool: Pool,
     games: &'a Games,
-    /// Finds the rivals of people's moves, with the net as it was last saved.
-    search: OnePly,
+    /// One for each thread. They find the rivals of people's moves, with the net as it was last saved.
+    searches: Vec<OnePly>,
     rng: Rng,
     inbox: Inbox,
     archive: Option<Archive>,
@@ -74,10 +74,11 @@ impl<'a> Learner<'a> {
         };
         eprintln!("going on from {} positions", model.positions);
         let net = Net::from_bytes(&average.to_net())?;
+        let threads = args.trainers.map_or(threads.div_ceil(PLAYERS_A_TRAINER), usize::from);
         Ok(Self {
             args,
             games,
-            search: OnePly::new(net.clone(), Backend::best())?,
+            searches: searches(&net, threads)?,
             net,
             rng: Rng::with_seed(!seed),
             average,
@@ -88,7 +89,7 @@ impl<'a> Learner<'a> {
             given: 0,
             saved: (Instant::now(), model.positions),
             loss: (0.0, 0),
-            trainer: Trainer::new(model, moments, &args.trainer, threads.div_ceil(PLAYERS_A_TRAINER))?,
+            trainer: Trainer::new(model, moments, &args.trainer, threads)?,
         })
     }
 
@@ -111,13 +112,14 @@ impl<'a> Learner<'a> {
             archive.add(fresh);
         }
         let shard = self.inbox.take()?.unwrap_or_default();
-        for samples in shard.chunks(16 * BATCH).chain([fresh]) {
+        let batch = self.args.trainer.batch as usize;
+        for samples in shard.chunks(16 * batch).chain([fresh]) {
             self.pool.add(samples);
             self.given += samples.len() as u64;
             // The pool fills slowly, so that learning starts soon, and it drains before the end.
             let left = self.args.left_after(self.first + self.given);
             let size = self.args.window.min(self.given / 2).min(left) as usize;
-            while self.pool.positions() >= size + if left == 0 { 1 } else { BATCH } && !self.is_finished() {
+            while self.pool.positions() >= size + if left == 0 { 1 } else { batch } && !self.is_finished() {
                 self.step();
                 if self.saved.0.elapsed() >= SAVE_INTERVAL {
                     self.save()?;
@@ -128,12 +130,15 @@ impl<'a> Learner<'a> {
     }
 
     fn step(&mut self) {
-        let drawn = self.pool.draw(BATCH);
+        let drawn = self.pool.draw(self.args.trainer.batch as usize);
         let runs: Vec<_> = drawn.iter().map(Entry::run).collect();
         let (count, before) = (runs.iter().map(|run| run.samples.len()).sum::<usize>(), self.positions());
-        let tries = (count as f32 * self.args.compare) as usize;
-        let comparisons: Vec<_> =
-            (0..tries).filter_map(|_| compare::pick(self.games, &mut self.search, &mut self.rng)).collect();
+        let (games, tries) = (self.games, (count as f32 * self.args.compare) as usize / self.searches.len());
+        let pickers = self.searches.iter_mut().map(|search| (search, self.rng.fork()));
+        let picked = side_by_side(pickers, |(search, mut rng)| -> Vec<_> {
+            (0..tries).filter_map(|_| compare::pick(games, search, &mut rng)).collect()
+        });
+        let comparisons: Vec<_> = picked.into_iter().flatten().collect();
         let loss = self
             .trainer
             .step(Batch { runs: &runs, comparisons: &comparisons }, schedule(before, self.args.until));
@@ -168,9 +173,13 @@ impl<'a> Learner<'a> {
             );
         }
         self.net = Net::from_bytes(&file)?;
-        self.search = OnePly::new(self.net.clone(), Backend::best())?;
+        self.searches = searches(&self.net, self.searches.len())?;
         Ok(())
     }
+}
+
+fn searches(net: &Net, count: usize) -> Result<Vec<OnePly>> {
+    (0..count).map(|_| Ok(OnePly::new(net.clone(), Backend::best())?)).collect()
 }
 
 /// The share of the full learning rate. It rests on the count of positions alone, which the net's file keeps.

@@ -7,6 +7,7 @@ mod learner;
 mod pool;
 
 use std::fs::{File, TryLockError};
+use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -22,7 +23,7 @@ use crate::arena::{Arena, on_threads};
 use crate::data::Sample;
 use crate::duel;
 use crate::games::Games;
-use crate::openings::{Openings, rng_for};
+use crate::openings::{Openings, fresh_seed, rng_for};
 use crate::player::{Control, Eval, Spec};
 use crate::selfplay::{self, SelfPlayer, compare};
 use crate::train::{Model, shape, trainer};
@@ -57,6 +58,9 @@ pub struct Args {
     /// The size of the replay buffer, in positions of 32 bytes
     #[arg(long, default_value_t = 1_000_000)]
     window: u64,
+    /// How many threads train. The default is one for every four that play
+    #[arg(long)]
+    trainers: Option<NonZero<usize>>,
     /// How many times each position is trained on
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..))]
     uses: u8,
@@ -125,8 +129,7 @@ pub fn command(args: &Args, threads: usize) -> Result<()> {
     let openings = args.openings.as_deref().map_or(Ok(Openings::Random), Openings::from_file)?;
     let (games, _lock) = (Games::read(&args.play.games)?, lock(args)?);
     lower_priority();
-    let seed =
-        args.seed.unwrap_or_else(|| std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0));
+    let seed = args.seed.unwrap_or_else(fresh_seed);
     let mut learner = Learner::open(args, &games, seed, threads)?;
     learner.save()?;
     let positions = learner.positions();
@@ -169,7 +172,7 @@ impl Loop<'_> {
             let wanted = self.args.left_after(positions);
             let (mut samples, began) = (Vec::new(), Instant::now());
             while samples.len() as u64 <= wanted && began.elapsed() < TURN {
-                samples.extend(player.play(&mut rng_for(self.seed, self.played.fetch_add(1, Relaxed)))?);
+                samples.extend(player.play(rng_for(self.seed, self.played.fetch_add(1, Relaxed)))?);
             }
             self.hand_in(samples)?;
         }

@@ -12,7 +12,7 @@ use anyhow::{Result, ensure};
 use chuhe::internals::format;
 use parking_lot::Mutex;
 
-pub use self::play::SelfPlayer;
+pub use self::play::{Playout, SelfPlayer};
 use crate::arena::on_threads;
 use crate::data;
 use crate::games::Games;
@@ -48,13 +48,13 @@ pub struct Settings {
     /// The soft node limit of each move: the iteration that passes it is finished. At 20 or less, the search
     /// is one ply deep
     #[arg(long, default_value_t = 700)]
-    nodes: u32,
+    pub nodes: u32,
     /// The fraction of games that are searched with --deep-nodes instead
     #[arg(long, default_value_t = 0.0, value_parser = crate::arguments::share)]
     deep: f32,
     /// The soft node limit of each move in those games
     #[arg(long, default_value_t = 2000)]
-    deep_nodes: u32,
+    pub deep_nodes: u32,
     /// Take a move back if the reply shows that it lost this much expected score, from 0 to 1
     #[arg(long, default_value_t = 0.08, value_parser = crate::arguments::share)]
     blunder: f32,
@@ -74,7 +74,7 @@ pub fn command(args: &Args, threads: usize) -> Result<()> {
     on_threads(threads, || {
         let mut player = SelfPlayer::new(net.clone(), &args.settings, &games)?;
         while kept.lock().0.len() < args.positions {
-            let fresh = player.play(&mut rng_for(args.seed, played.fetch_add(1, Relaxed)))?;
+            let fresh = player.play(rng_for(args.seed, played.fetch_add(1, Relaxed)))?;
             let (samples, progress) = &mut *kept.lock();
             samples.extend(fresh);
             let count = samples.len() as u64;

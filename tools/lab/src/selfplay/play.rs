@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use anyhow::Result;
 use chuhe::internals::rule60;
-use chuhe::{Game, Net, Position, Score};
+use chuhe::{Color, Game, Move, Net, Position, Score};
 use fastrand::Rng;
 
 use super::starts::{detour, start};
@@ -16,6 +16,7 @@ use super::{Games, Settings};
 use crate::arena::{Ending, Record};
 use crate::data::Sample;
 use crate::labels::{self, points_of};
+use crate::player::Reply;
 
 /// A game is so many legs of so many plies, with random moves between them. No label looks past its own leg.
 const LEGS: usize = 3;
@@ -42,62 +43,134 @@ impl<'a> SelfPlayer<'a> {
     }
 
     /// Plays a game, and returns its samples in order.
-    pub fn play(&mut self, rng: &mut Rng) -> Result<Vec<Sample>> {
-        let (mut position, mut samples) = (start(self.games, &mut self.usual, rng)?, Vec::new());
-        let thinker = if rng.f32() < self.settings.deep { &mut self.deep } else { &mut self.usual };
-        let is_whole = rng.f32() < self.settings.whole;
-        for _ in 0..LEGS {
-            let plies = (!is_whole).then(|| rng.usize(LEG_PLIES));
-            let Leg { record, mut asides } = play_leg(thinker, position, plies, self.settings.blunder)?;
-            asides.extend(labels::by_ply(&record, self.settings.hindsight));
-            asides.sort_by_key(|(ply, _)| *ply);
-            samples.extend(asides.into_iter().map(|(_, sample)| sample));
-            if record.ending != Ending::CutShort || is_spent(&record.game, &record.scores) {
-                break;
-            }
-            position = detour(record.game.position().clone(), rng.u8(1..=3), rng);
+    pub fn play(&mut self, mut rng: Rng) -> Result<Vec<Sample>> {
+        let mut playout = Playout::new(start(self.games, &mut self.usual, &mut rng)?, self.settings, rng);
+        let thinker = if playout.is_deep { &mut self.deep } else { &mut self.usual };
+        while let Some(leg) = playout.waiting_leg() {
+            leg.advance(thinker)?;
         }
-        Ok(samples)
+        Ok(playout.samples)
     }
 }
 
-struct Leg {
-    record: Record,
-    /// The positions after the moves that were taken back, by ply. They are where the net was most wrong.
-    asides: Vec<(usize, Sample)>,
+/// A game that waits for each search, so that one thread can keep thousands going.
+pub struct Playout<'a> {
+    settings: &'a Settings,
+    rng: Rng,
+    pub is_deep: bool,
+    /// None once the game is over.
+    leg: Option<Leg>,
+    legs_left: usize,
+    pub samples: Vec<Sample>,
 }
 
-/// Plays for at most `plies`, or with none to the end.
-fn play_leg(thinker: &mut Thinker, start: Position, plies: Option<usize>, blunder: f32) -> Result<Leg> {
-    let (mut game, mut scores, mut asides) = (Game::new(start), Vec::<Option<Score>>::new(), Vec::new());
-    let mut take_backs = 0;
-    let (winner, ending) = loop {
-        if let Some(outcome) = game.outcome() {
-            break (outcome.winner, Ending::Rule(outcome.reason.to_string()));
-        }
-        if plies.is_some_and(|plies| scores.len() >= plies || is_spent(&game, &scores)) {
-            break (None, Ending::CutShort);
-        }
-        let reply = thinker.think(&mut game)?;
-        let hoped = scores.last().copied().flatten().map(points_of);
-        let cost = hoped.zip(reply.score).map_or(0.0, |(hoped, score)| hoped - (1.0 - points_of(score)));
-        if cost > blunder && take_backs < TAKE_BACKS_A_PLY {
-            let aside = labels::aside(game.position(), reply.mv, reply.score);
-            let refuted = game.undo().expect("a score was hoped for");
-            let second = thinker.rethink(&mut game, refuted)?;
-            scores[game.moves().len()] = second.score;
-            game.play(second.mv)?;
-            if second.mv != refuted {
-                asides.extend(aside.map(|sample| (scores.len(), sample)));
-                take_backs += 1;
-                continue;
+impl<'a> Playout<'a> {
+    pub fn new(start: Position, settings: &'a Settings, mut rng: Rng) -> Self {
+        let is_deep = rng.f32() < settings.deep;
+        let plies = (rng.f32() >= settings.whole).then(|| rng.usize(LEG_PLIES));
+        let leg = Some(Leg::new(start, plies, settings.blunder));
+        Self { settings, rng, is_deep, leg, legs_left: LEGS - 1, samples: Vec::new() }
+    }
+
+    /// The leg that needs a search, or none if the game is over.
+    pub fn waiting_leg(&mut self) -> Option<&mut Leg> {
+        while let Some((winner, ending)) = self.leg.as_ref()?.end() {
+            let Leg { game, scores, mut asides, .. } = self.leg.take()?;
+            let record = Record { game, scores, winner, ending };
+            asides.extend(labels::by_ply(&record, self.settings.hindsight));
+            asides.sort_by_key(|(ply, _)| *ply);
+            self.samples.extend(asides.into_iter().map(|(_, sample)| sample));
+            if self.legs_left > 0
+                && record.ending == Ending::CutShort
+                && !is_spent(&record.game, &record.scores)
+            {
+                let start = detour(record.game.position().clone(), self.rng.u8(1..=3), &mut self.rng);
+                self.leg = Some(Leg::new(start, Some(self.rng.usize(LEG_PLIES)), self.settings.blunder));
+                self.legs_left -= 1;
             }
         }
-        game.play(reply.mv)?;
-        scores.push(reply.score);
-        take_backs = 0;
-    };
-    Ok(Leg { record: Record { game, scores, winner, ending }, asides })
+        self.leg.as_mut()
+    }
+}
+
+pub struct Leg {
+    pub game: Game,
+    scores: Vec<Option<Score>>,
+    /// The positions after the moves that were taken back, by ply. They are where the net was most wrong.
+    asides: Vec<(usize, Sample)>,
+    /// With none, it is played to the end.
+    plies: Option<usize>,
+    blunder: f32,
+    take_backs: u8,
+    doubt: Option<Doubt>,
+}
+
+/// A move that has just been taken back.
+struct Doubt {
+    refuted: Move,
+    refutation: Reply,
+    aside: Option<Sample>,
+}
+
+impl Leg {
+    fn new(start: Position, plies: Option<usize>, blunder: f32) -> Self {
+        let (game, scores, asides) = (Game::new(start), Vec::new(), Vec::new());
+        Self { game, scores, asides, plies, blunder, take_backs: 0, doubt: None }
+    }
+
+    fn end(&self) -> Option<(Option<Color>, Ending)> {
+        if self.is_rethinking() {
+            return None;
+        }
+        if let Some(outcome) = self.game.outcome() {
+            return Some((outcome.winner, Ending::Rule(outcome.reason.to_string())));
+        }
+        let is_cut =
+            self.plies.is_some_and(|plies| self.scores.len() >= plies || is_spent(&self.game, &self.scores));
+        is_cut.then_some((None, Ending::CutShort))
+    }
+
+    /// Whether the next search chooses again, after a move was taken back.
+    pub fn is_rethinking(&self) -> bool {
+        self.doubt.is_some()
+    }
+
+    fn advance(&mut self, thinker: &mut Thinker) -> Result<()> {
+        let reply = match &self.doubt {
+            Some(doubt) => thinker.rethink(&mut self.game, doubt.refuted)?,
+            None => thinker.think(&mut self.game)?,
+        };
+        self.take(reply)
+    }
+
+    /// Takes the result of a search of the game's position.
+    pub fn take(&mut self, reply: Reply) -> Result<()> {
+        if let Some(doubt) = self.doubt.take() {
+            self.play(&reply)?;
+            if reply.mv == doubt.refuted {
+                self.take_backs = 0;
+                return self.play(&doubt.refutation);
+            }
+            self.asides.extend(doubt.aside.map(|sample| (self.scores.len(), sample)));
+            self.take_backs += 1;
+            return Ok(());
+        }
+        let hoped = self.scores.last().copied().flatten().map(points_of);
+        let cost = hoped.zip(reply.score).map_or(0.0, |(hoped, score)| hoped - (1.0 - points_of(score)));
+        if cost <= self.blunder || self.take_backs >= TAKE_BACKS_A_PLY {
+            self.take_backs = 0;
+            return self.play(&reply);
+        }
+        let aside = labels::aside(self.game.position(), reply.mv, reply.score);
+        self.scores.pop();
+        self.doubt = self.game.undo().map(|refuted| Doubt { refuted, refutation: reply, aside });
+        Ok(())
+    }
+
+    fn play(&mut self, reply: &Reply) -> Result<()> {
+        self.scores.push(reply.score);
+        Ok(self.game.play(reply.mv)?)
+    }
 }
 
 /// Whether a game is decided or stuck, and so has little more to teach.
@@ -116,7 +189,13 @@ mod tests {
     fn legs(nodes: u32, blunder: f32, plies: Option<usize>) -> Vec<Leg> {
         let mut thinker = Thinker::new(Net::built_in().ok(), nodes).unwrap();
         let starts = (0..30).map(|round| Openings::Random.pick(1, round));
-        starts.map(|start| play_leg(&mut thinker, start, plies, blunder).unwrap()).collect()
+        let mut legs: Vec<_> = starts.map(|start| Leg::new(start, plies, blunder)).collect();
+        for leg in &mut legs {
+            while leg.end().is_none() {
+                leg.advance(&mut thinker).unwrap();
+            }
+        }
+        legs
     }
 
     #[test]
@@ -125,7 +204,7 @@ mod tests {
             let [with, without] = [0.1, 1.0].map(|blunder| {
                 let legs = legs(nodes, blunder, Some(100));
                 assert_eq!(legs.iter().any(|leg| !leg.asides.is_empty()), blunder < 1.0);
-                let pairs = || legs.iter().flat_map(|leg| leg.record.scores.windows(2));
+                let pairs = || legs.iter().flat_map(|leg| leg.scores.windows(2));
                 let cost =
                     |pair: &[Option<Score>]| pair.iter().flatten().copied().map(points_of).sum::<f32>() - 1.0;
                 pairs().filter(|pair| cost(pair) > 0.1).count() as f32 / pairs().count() as f32
@@ -136,8 +215,9 @@ mod tests {
 
     #[test]
     fn only_a_game_that_is_not_whole_is_cut_short() {
-        let cut =
-            |plies| legs(20, 0.1, plies).iter().filter(|leg| leg.record.ending == Ending::CutShort).count();
+        let cut = |plies| {
+            legs(20, 0.1, plies).iter().filter(|leg| leg.end() == Some((None, Ending::CutShort))).count()
+        };
         assert!(cut(None) == 0 && cut(Some(60)) > 15);
     }
 }

@@ -9,7 +9,7 @@ use crate::player::{Control, Local, Reply};
 /// The full search's first iteration seldom takes fewer nodes.
 const ONE_PLY_NODES: u32 = 20;
 /// A move that was taken back is chosen again with this many times the nodes.
-const SECOND_THOUGHT: u64 = 3;
+pub const SECOND_THOUGHT: u64 = 3;
 
 pub enum Thinker {
     OnePly(Box<OnePly>),

@@ -24,7 +24,7 @@ pub use self::checkpoint::Checkpoint;
 pub use self::model::{MAX_NET_BYTES, Model};
 pub use self::pass::{Batch, Comparison, Run};
 use self::shape::{Shape, Wanted};
-use self::trainer::{BATCH, Trainer};
+use self::trainer::Trainer;
 use crate::data::{self, Sample};
 use crate::files;
 use crate::progress::Progress;
@@ -165,7 +165,7 @@ impl<'a> Epochs<'a> {
         (contents.map(crc32fast::hash), format!("{settings:?}")).hash(&mut run_id);
         let held_out = samples.split_off(samples.len() - (samples.len() / 30).min(MAX_HELD_OUT));
         let runs = samples.len() / usize::from(settings.run);
-        let batch = (BATCH / usize::from(settings.run)).min(runs);
+        let batch = (settings.trainer.batch as usize / usize::from(settings.run)).min(runs);
         let batches = (runs / batch) as u64;
         Ok(Self {
             trainer: Trainer::new(model, None, &settings.trainer, threads)?,

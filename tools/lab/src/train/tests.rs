@@ -103,32 +103,28 @@ fn a_net_keeps_its_values_and_its_count_through_the_trainer_and_as_it_grows() {
 }
 
 #[test]
-fn every_back_end_takes_the_same_steps() {
-    let stepped = |backend: Backend| {
+fn every_back_end_and_count_of_threads_takes_the_same_steps() {
+    let stepped = |backend: Backend, threads: usize| {
         let (mut model, mut moments) = (noisy_model(SHAPE), Moments { steps: 999, ..Moments::new(SHAPE) });
         for _ in 0..2 {
-            let gradient = &mut learn_on(
-                backend,
-                &model,
-                Batch { runs: &[Run { samples: &samples(40), mirror: false }], comparisons: &[] },
-            )
-            .0;
-            backend.dispatch(Step {
-                model: &mut model,
-                moments: &mut moments,
-                gradient,
-                rate: 0.001,
-                decay: 0.1,
-            });
+            let gradient_of = |samples| {
+                let runs = &[Run { samples, mirror: false }];
+                learn_on(backend, &model, Batch { runs, comparisons: &[] }).0
+            };
+            let mut gradients: Vec<_> = samples(42).chunks(42 / threads).map(gradient_of).collect();
+            let (model, moments) = (&mut model, &mut moments);
+            Step { model, moments, gradients: &mut gradients, rate: 0.001, decay: 0.1 }.take(backend);
+            assert!(gradients.iter().all(|gradient| gradient.iter().all(|&slope| slope == 0.0)));
         }
         model.values
     };
     let distance = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| (a - b).abs()).sum::<f32>();
-    let best = stepped(Backend::best());
+    let best = stepped(Backend::best(), 1);
     let moved = distance(&best, &noisy_model(SHAPE).values);
     for backend in Backend::available() {
-        assert!(distance(&stepped(backend), &best) < 0.01 * moved, "{}", backend.name());
+        assert!(distance(&stepped(backend, 1), &best) < 0.01 * moved, "{}", backend.name());
     }
+    assert!(distance(&stepped(Backend::best(), 3), &best) < 0.01 * moved);
 }
 
 #[test]

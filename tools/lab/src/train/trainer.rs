@@ -8,15 +8,15 @@ use super::model::Model;
 use super::optimizer::{Moments, Step};
 use super::pass::{Batch, Pass, Run};
 
-/// Positions in a step.
-pub const BATCH: usize = 16_384;
-
 #[derive(clap::Args, Clone, Debug)]
 #[group(id = "trainer")]
 pub struct Settings {
     /// The learning rate, before its schedule lowers it
     #[arg(long, default_value_t = 0.0005)]
     pub rate: f32,
+    /// How many positions each step learns from. Many threads gain from a larger batch
+    #[arg(long, default_value_t = 16_384, value_parser = clap::value_parser!(u32).range(64..=1 << 20))]
+    pub batch: u32,
     /// The optimiser's weight decay
     #[arg(long, default_value_t = 0.05)]
     decay: f32,
@@ -57,33 +57,16 @@ impl Trainer {
         let Self { model, moments, settings, inputs, backend, gradients } = self;
         let (backend, threads, &mut Settings { result_share, comparison_weight, .. }) =
             (*backend, gradients.len(), &mut *settings);
-        let mut passes = gradients.iter_mut().enumerate().map(|(thread, gradient)| {
+        let passes = gradients.iter_mut().enumerate().map(|(thread, gradient)| {
             let batch = Batch {
                 runs: share(batch.runs, thread, threads),
                 comparisons: share(batch.comparisons, thread, threads),
             };
             Pass { model, inputs, batch, result_share, comparison_weight, gradient: Some(gradient) }
         });
-        let loss = std::thread::scope(|scope| {
-            let own = passes.next();
-            let others: Vec<_> = passes.map(|pass| scope.spawn(move || backend.dispatch(pass))).collect();
-            own.map_or(0.0, |pass| backend.dispatch(pass))
-                + others.into_iter().map(|other| other.join().expect("a pass ran")).sum::<f64>()
-        });
-        let (gradient, others) = gradients.split_first_mut().expect("there is a thread");
-        for other in others {
-            gradient
-                .iter_mut()
-                .zip(other.iter_mut())
-                .for_each(|(total, other)| *total += std::mem::take(other));
-        }
-        backend.dispatch(Step {
-            model,
-            moments,
-            gradient,
-            rate: settings.rate * schedule,
-            decay: settings.decay,
-        });
+        let loss = side_by_side(passes, |pass| backend.dispatch(pass)).into_iter().sum();
+        Step { model, moments, gradients, rate: settings.rate * schedule, decay: settings.decay }
+            .take(backend);
         loss
     }
 
@@ -100,6 +83,22 @@ impl Trainer {
             gradient: None,
         })
     }
+}
+
+/// Does the first job on this thread, and each other on its own.
+pub fn side_by_side<J: Send, T: Send>(
+    jobs: impl IntoIterator<Item = J>,
+    work: impl Fn(J) -> T + Sync,
+) -> Vec<T> {
+    std::thread::scope(|scope| {
+        let (mut jobs, work) = (jobs.into_iter(), &work);
+        let own = jobs.next();
+        let others: Vec<_> = jobs.map(|job| scope.spawn(move || work(job))).collect();
+        own.map(work)
+            .into_iter()
+            .chain(others.into_iter().map(|other| other.join().expect("a job ran")))
+            .collect()
+    })
 }
 
 fn share<T>(all: &[T], thread: usize, threads: usize) -> &[T] {
