@@ -4,6 +4,8 @@
 #include "move_loop.h"
 
 constexpr int EMPTY = CODES;
+// A batch waits for its longest search, so none may take more than so many times its nodes.
+constexpr int MAX_OVERRUN = 3;
 
 // These two are laid out as in `tools/lab/src/gpu/program.rs`. Their squares run from a0 along the ranks.
 struct Request {
@@ -49,7 +51,7 @@ DEVICE void open_root(const Request& request, Memory& memory, u32 salt) {
     each([&](int lane) {
         memory.squares[lane] = position.squares[lane];
         if (lane < TRAIL) stack.trail[lane] = memory.trail[(request.ply + TRAIL + lane) % (2 * TRAIL)];
-        if (lane >= 2 + MAX_PLY + 2) return;
+        if (lane >= FRAMES) return;
         stack.frames[lane].slot = NO_SLOT;
         stack.frames[lane].eval = NO_EVAL;
         stack.frames[lane].killer = NO_MOVE;
@@ -108,7 +110,7 @@ DEVICE Answer think(const Request& request, Memory& memory, u32 salt) {
         bool is_narrow = iteration >= 4 && !is_decisive(best.score);
         int alpha = is_narrow ? best.score - margin : -INFINITE, beta = is_narrow ? best.score + margin : INFINITE;
         for (;; margin += margin / 2) {
-            int score = search_root(memory, alpha, beta, depth, 8 * nodes, best);
+            int score = search_root(memory, alpha, beta, depth, MAX_OVERRUN * nodes, best);
             if (score == GO_ON || (alpha < score && score < beta)) break;
             if (is_decisive(score)) {
                 alpha = -INFINITE, beta = INFINITE, depth = iteration;

@@ -3,12 +3,14 @@
 
 #include "policy.h"
 
-constexpr int MAX_PLY = 22;
+constexpr int MAX_PLY = 18;
 constexpr int MATE = 32000, INFINITE = MATE + 1, RULE_WIN = 30000, LEAST_WIN = RULE_WIN - MAX_PLY;
 constexpr int NO_EVAL = -INFINITE;
 constexpr int MAX_QUIETS = 128, MAX_FAILURES = LANES - 1;
-// A move's slot is its piece's lane and its destination. This one stands for a pass, and for the move before the root.
-constexpr int NO_SLOT = LANES * SQUARES;
+// A move's slot is its piece and its destination. This one stands for a pass, and for the move before the root.
+constexpr int NO_SLOT = SLOTS;
+// So many frames come before the root's, and two after the last, so that looking around needs no test.
+constexpr int FRAMES_BEFORE_ROOT = 4, FRAMES = FRAMES_BEFORE_ROOT + MAX_PLY + 2;
 
 DEVICE bool is_win(int score) { return score >= LEAST_WIN; }
 DEVICE bool is_loss(int score) { return score <= -LEAST_WIN; }
@@ -60,16 +62,16 @@ struct alignas(16) Entry {
 };
 
 struct Memory {
-    static constexpr u32 ENTRIES = 8192, CONTINUATIONS = 65536, CORRECTIONS = 4096;
+    static constexpr u32 ENTRIES = 8192, PAIRS = 32768;
 
     Entry table[ENTRIES];
-    // By slot, and by whether the origin and the destination are attacked.
-    i16 main_history[NO_SLOT][4];
-    i16 capture_history[NO_SLOT][8];
-    // By a hash of an earlier move's slot, plus this one's.
-    i16 continuation_history[CONTINUATIONS];
+    // By side, origin and destination, and whether each of those is attacked.
+    i16 main_history[2][SQUARES][2][SQUARES][2];
+    i16 capture_history[SLOTS][8];
+    // By an earlier move's slot and this one's.
+    i16 continuation_history[SLOTS + 1][SLOTS];
     // By the last move's slot, and by a hash of the last two.
-    i16 move_correction[CORRECTIONS], pair_correction[CORRECTIONS];
+    i16 move_correction[SLOTS + 1], pair_correction[PAIRS];
     // Each is a score above a move.
     int captures[MAX_PLY][LANES], quiets[MAX_PLY][MAX_QUIETS];
     Move failures[MAX_PLY][LANES];
@@ -79,8 +81,7 @@ struct Memory {
 };
 
 struct Stack {
-    // Two frames come before the root's and two after the last, so that looking around needs no test.
-    Frame frames[2 + MAX_PLY + 2];
+    Frame frames[FRAMES];
     Footprint trail[TRAIL + MAX_PLY];
     int ply, nodes, root_depth;
     // The ply of the node whose attacks were found last.
@@ -103,7 +104,7 @@ union Scratch {
 PER_WARP Stack stack;
 PER_WARP Scratch scratch;
 
-DEVICE Frame& frame_at(int ply) { return stack.frames[2 + ply]; }
+DEVICE Frame& frame_at(int ply) { return stack.frames[FRAMES_BEFORE_ROOT + ply]; }
 DEVICE Footprint& footprint_at(int ply) { return stack.trail[TRAIL + ply]; }
 DEVICE Frame& before(Frame& node, int plies) { return (&node)[-plies]; }
 DEVICE Frame& after(Frame& node, int plies) { return (&node)[plies]; }

@@ -42,6 +42,10 @@ template <class F> DEVICE int reduce_sum(F term) { return __reduce_add_sync(ALL_
 template <class F> DEVICE int reduce_max(F term) { return __reduce_max_sync(ALL_LANES, int(term(int(threadIdx.x)))); }
 // Another lane's value. Every lane must ask at once.
 template <class T> DEVICE T of_lane(Lanes<T>& values, int lane) { return __shfl_sync(ALL_LANES, values.value, lane); }
+// The lanes whose value no higher lane has.
+DEVICE u32 last_of_equals(Lanes<int>& values) {
+    return __ballot_sync(ALL_LANES, __match_any_sync(ALL_LANES, values.value) >> threadIdx.x == 1);
+}
 DEVICE int post_increment(int& counter) { return atomicAdd(&counter, 1); }
 
 DEVICE int count(u32 bits) { return __popc(bits); }
@@ -93,6 +97,9 @@ template <class F> int reduce_max(F term) {
     return most;
 }
 template <class T> T of_lane(Lanes<T>& values, int lane) { return values[lane]; }
+inline u32 last_of_equals(Lanes<int>& values) {
+    return ballot([&](int lane) { return std::count(values.values + lane, values.values + LANES, values[lane]) == 1; });
+}
 inline int post_increment(int& counter) { return counter++; }
 
 inline int count(u32 bits) { return __builtin_popcount(bits); }

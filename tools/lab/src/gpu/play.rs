@@ -1,5 +1,6 @@
 //! `lab gpu play`: thousands of games at once, whose positions go to the folder of `learn`.
 
+use std::cmp::Reverse;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::{Instant, SystemTime};
@@ -33,8 +34,8 @@ pub struct Args {
     /// Stop after this many positions. Without it, the run goes on until it is killed
     #[arg(long)]
     positions: Option<usize>,
-    /// How many games each of the three batches has. Each game takes 350 KB of the GPU's memory
-    #[arg(long, default_value_t = 8192, value_parser = clap::value_parser!(u32).range(1..=65_536))]
+    /// How many games each of the three batches has. Each game takes 1.3 MB of the GPU's memory
+    #[arg(long, default_value_t = 12_288, value_parser = clap::value_parser!(u32).range(1..=65_536))]
     batch: u32,
     /// How many positions go into each shard
     #[arg(long, default_value_t = 2_000_000)]
@@ -116,7 +117,7 @@ impl Run<'_> {
         };
         let mut playouts = (0..self.args.batch).map(|_| new_game()).collect::<Result<Vec<_>>>()?;
         while !self.has_ended.load(Relaxed) {
-            let (mut fresh, mut legs, mut requests) = (Vec::new(), Vec::new(), Vec::new());
+            let (mut fresh, mut searches) = (Vec::new(), Vec::new());
             for (seat, playout) in (first_seat..).zip(&mut playouts) {
                 while playout.waiting_leg().is_none() {
                     fresh.extend(std::mem::replace(playout, new_game()?).samples);
@@ -124,13 +125,16 @@ impl Run<'_> {
                 let nodes = if playout.is_deep { settings.deep_nodes } else { settings.nodes }.max(1);
                 let leg = playout.waiting_leg().expect("a game that is over has been replaced");
                 let times = if leg.is_rethinking() { SECOND_THOUGHT as u32 } else { 1 };
-                requests.push(Request::new(seat, &leg.game, nodes.saturating_mul(times)));
-                legs.push(leg);
+                searches.push((nodes.saturating_mul(times), seat, leg));
             }
+            // The longest start first, so that the batch does not wait for them.
+            searches.sort_by_key(|&(nodes, ..)| Reverse(nodes));
+            let requests: Vec<_> =
+                searches.iter().map(|(nodes, seat, leg)| Request::new(*seat, &leg.game, *nodes)).collect();
             self.hand_in(fresh)?;
             let answers = self.program.search(&requests)?;
             self.nodes.fetch_add(answers.iter().map(|answer| u64::from(answer.nodes)).sum(), Relaxed);
-            for (leg, answer) in legs.into_iter().zip(answers) {
+            for ((.., leg), answer) in searches.into_iter().zip(answers) {
                 let mut reply = answer.reply()?;
                 reply.score = reply.score.map(|score| self.with_verdict(&leg.game, score));
                 leg.take(reply).context("the GPU's move is illegal")?;
