@@ -126,7 +126,7 @@ inline void fill(Net& net, const std::vector<u8>& file) {
         for (int chunk = 0; chunk < width / 128; chunk++) numbers.pairs(row[chunk], 128, size);
     };
     fill_inputs(net, header.king_buckets);
-    for (auto& chunk : net.biases) std::fill_n(chunk, 16, quad_of([](int) { return PAIR_OFFSET; }));
+    for (auto& chunk : net.biases) std::fill_n(chunk, 16, Quad{{PAIR_OFFSET, PAIR_OFFSET, PAIR_OFFSET, PAIR_OFFSET}});
     read_row(net.biases, 2);
     for (int input = 0; input < inputs; input++) read_row(net.weights[input], header.weight_bytes);
     read_head(0);

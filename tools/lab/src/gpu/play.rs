@@ -1,6 +1,7 @@
 //! `lab gpu play`: thousands of games at once, whose positions go to the folder of `learn`.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::{Instant, SystemTime};
@@ -10,7 +11,7 @@ use chuhe::endgame::Wdl;
 use chuhe::{Game, Net, Score, Tables};
 use parking_lot::Mutex;
 
-use super::program::{Program, Request};
+use super::program::{Answer, Program, Request};
 use crate::arena::on_threads;
 use crate::data::{self, Sample};
 use crate::games::Games;
@@ -18,9 +19,12 @@ use crate::openings::{fresh_seed, rng_for};
 use crate::selfplay::starts::start;
 use crate::selfplay::thinker::{SECOND_THOUGHT, Thinker};
 use crate::selfplay::{self, Playout};
+use crate::train::trainer::side_by_side;
 
 /// While the GPU searches two batches, a third is made ready.
 const BATCHES: usize = 3;
+/// The threads that make a batch ready.
+const ROWS: usize = 4;
 /// The least score of an ending that the built-in verdicts call won.
 const WON: i32 = 700;
 
@@ -107,40 +111,63 @@ pub fn command(args: &Args) -> Result<()> {
     })
 }
 
-impl Run<'_> {
+/// The games that one thread looks after between searches.
+struct Row<'a> {
+    seats: Range<usize>,
+    playouts: Vec<Playout<'a>>,
+    /// Plays the openings, if there are no people's games.
+    opener: Thinker,
+}
+
+impl<'a> Run<'a> {
     /// Keeps a game going in each of a batch's seats.
     fn play(&self, first_seat: usize) -> Result<()> {
-        let (settings, mut opener) = (&self.args.settings, Thinker::new(Some(self.first_net.clone()), 1)?);
-        let mut new_game = || -> Result<Playout<'_>> {
-            let mut rng = rng_for(self.seed, self.played.fetch_add(1, Relaxed));
-            Ok(Playout::new(start(&self.games, &mut opener, &mut rng)?, settings, rng))
-        };
-        let mut playouts = (0..self.args.batch).map(|_| new_game()).collect::<Result<Vec<_>>>()?;
+        let (batch, mut rows) = (self.args.batch as usize, Vec::new());
+        for row in 0..ROWS {
+            let [first, end] = [row, row + 1].map(|row| first_seat + batch * row / ROWS);
+            let mut opener = Thinker::new(Some(self.first_net.clone()), 1)?;
+            let playouts = (first..end).map(|_| self.new_game(&mut opener)).collect::<Result<_>>()?;
+            rows.push(Row { seats: first..end, playouts, opener });
+        }
+        let mut by_seat = vec![None; first_seat + batch];
         while !self.has_ended.load(Relaxed) {
-            let (mut fresh, mut searches) = (Vec::new(), Vec::new());
-            for (seat, playout) in (first_seat..).zip(&mut playouts) {
-                while playout.waiting_leg().is_none() {
-                    fresh.extend(std::mem::replace(playout, new_game()?).samples);
-                }
-                let nodes = if playout.is_deep { settings.deep_nodes } else { settings.nodes }.max(1);
-                let leg = playout.waiting_leg().expect("a game that is over has been replaced");
-                let times = if leg.is_rethinking() { SECOND_THOUGHT as u32 } else { 1 };
-                searches.push((nodes.saturating_mul(times), seat, leg));
-            }
+            let requests = side_by_side(&mut rows, |row| self.advance(row, &by_seat));
+            let mut requests = requests.into_iter().collect::<Result<Vec<_>>>()?.concat();
             // The longest start first, so that the batch does not wait for them.
-            searches.sort_by_key(|&(nodes, ..)| Reverse(nodes));
-            let requests: Vec<_> =
-                searches.iter().map(|(nodes, seat, leg)| Request::new(*seat, &leg.game, *nodes)).collect();
-            self.hand_in(fresh)?;
+            requests.sort_by_key(|request| Reverse(request.nodes));
             let answers = self.program.search(&requests)?;
             self.nodes.fetch_add(answers.iter().map(|answer| u64::from(answer.nodes)).sum(), Relaxed);
-            for ((.., leg), answer) in searches.into_iter().zip(answers) {
+            for (request, answer) in requests.iter().zip(answers) {
+                by_seat[request.seat as usize] = Some(answer);
+            }
+        }
+        Ok(())
+    }
+
+    fn new_game(&self, opener: &mut Thinker) -> Result<Playout<'a>> {
+        let mut rng = rng_for(self.seed, self.played.fetch_add(1, Relaxed));
+        Ok(Playout::new(start(&self.games, opener, &mut rng)?, &self.args.settings, rng))
+    }
+
+    /// Plays each seat's answer, replaces the games that are over, and returns the next searches.
+    fn advance(&self, row: &mut Row<'a>, answers: &[Option<Answer>]) -> Result<Vec<Request>> {
+        let (settings, mut fresh, mut requests) = (&self.args.settings, Vec::new(), Vec::new());
+        for (seat, playout) in row.seats.clone().zip(&mut row.playouts) {
+            if let Some((leg, answer)) = playout.leg.as_mut().zip(answers[seat]) {
                 let mut reply = answer.reply()?;
                 reply.score = reply.score.map(|score| self.with_verdict(&leg.game, score));
                 leg.take(reply).context("the GPU's move is illegal")?;
             }
+            requests.push(loop {
+                let nodes = if playout.is_deep { settings.deep_nodes } else { settings.nodes }.max(1);
+                if let Some(leg) = playout.waiting_leg() {
+                    let times = if leg.is_rethinking() { SECOND_THOUGHT as u32 } else { 1 };
+                    break Request::new(seat, &leg.game, nodes.saturating_mul(times));
+                }
+                fresh.extend(std::mem::replace(playout, self.new_game(&mut row.opener)?).samples);
+            });
         }
-        Ok(())
+        self.hand_in(fresh).map(|()| requests)
     }
 
     /// The program has no tables, so the net must learn the simplest endings from their verdicts.

@@ -39,8 +39,8 @@ enum Message {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Request {
-    seat: u32,
-    nodes: u32,
+    pub seat: u32,
+    pub nodes: u32,
     ply: u16,
     idle_plies: u16,
     mover: u16,

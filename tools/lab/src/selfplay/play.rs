@@ -59,7 +59,7 @@ pub struct Playout<'a> {
     rng: Rng,
     pub is_deep: bool,
     /// None once the game is over.
-    leg: Option<Leg>,
+    pub leg: Option<Leg>,
     legs_left: usize,
     pub samples: Vec<Sample>,
 }
