@@ -22,11 +22,11 @@ enum Standing {
 };
 
 // Where each set of lines begins. A side's majors and king have the last seven of eight places.
-enum Lines { OPEN = 0, SCREENED = 16, FROM_HORSES = 32, FROM_PAWNS = 40, LINES = 48 };
+enum Lines { OPEN = 0, SCREENED = 16, LINES = 32 };
 
 struct Attacks {
     Bits of_piece[LANES];
-    // From a piece's square: up to the first piece, and from there to the second. The policy fills in the rest.
+    // From a piece's square: up to the first piece, and from there to the second.
     Bits lines[LINES];
     Reach reach[2][3];
     u8 standings[LANES];

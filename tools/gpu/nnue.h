@@ -98,9 +98,11 @@ DEVICE int evaluate(Changes& changes, ThreatLists& lists) {
     each([&](int lane) {
         Quad threats = by_threats[lane] + quad_of_lane(by_threats, lane ^ 24);
         int value = 0, gate = 0;
-        for (int chunk = 0; chunk < CHUNKS; chunk++) {
-            Quad sums = accumulator.sums[chunk][lane], weights = net.head[bucket][color_of(lane) ^ mover][chunk][lane & 15];
-            if (chunk == 0 && (lane & 8) == 0) sums = sums + threats;
+        if ((lane & 8) != 0) threats = {};
+        UNROLL(unroll 1)
+        for (int chunk = 0; chunk < CHUNKS; chunk++, threats = {}) {
+            Quad sums = accumulator.sums[chunk][lane] + threats;
+            Quad weights = net.head[bucket][color_of(lane) ^ mover][chunk][lane & 15];
             Quad units = quad_of([&](int i) { return squared(clipped(sums.word[i])); });
             for (int pair : {0, 2}) {
                 value = dot_pairs(units.word[pair], units.word[pair + 1], weights.word[pair / 2], value);

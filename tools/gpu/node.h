@@ -32,6 +32,7 @@ DEVICE void store(Memory& memory, const Frame& node, int ply, int depth, int sco
 // Its opponent is to move `first` plies back.
 DEVICE int fault_in_cycle(int ply, int length, int first, u32 prey) {
     u32 always_checks = 1;
+    UNROLL(unroll 1)
     for (int back = 1; back <= length; back++) {
         Footprint footprint = footprint_at(ply - back);
         bool has_just_moved = (back - first) % 2 == 0;
@@ -92,10 +93,13 @@ DEVICE bool may_pass(Frame& node, int guess) {
            before(node, 1).slot != NO_SLOT && (living_lanes() >> 16 * position.mover & MAJOR_LANES) != 0;
 }
 
+// A static eval, faded toward a draw as the move limit nears, and shifted by the correction history.
+DEVICE int corrected(const Frame& node, int raw, int shift) { return raw * (256 - max(node.idle_plies - 20, 0)) / 256 + shift; }
+
 // Finds a node's static eval, and returns the best guess at its score.
 DEVICE int assess(Memory& memory, Frame& node, const Entry& entry, int shift) {
     int raw = entry.eval != NO_EVAL ? entry.eval : evaluate(scratch.evaluation.changes, scratch.evaluation.threats);
-    int eval = raw * (1024 - 4 * max(node.idle_plies - 20, 0)) / 1024 + shift;
+    int eval = corrected(node, raw, shift);
     node.raw_eval = i16(raw);
     node.eval = i16(eval);
     node.is_improving = before(node, 2).eval != NO_EVAL && eval > before(node, 2).eval;
@@ -118,6 +122,11 @@ DEVICE int enter(Memory& memory, Move root_move) {
     entry.score = i16(shifted_mate(entry.score, -ply));
     if (!node.is_pv && entry.depth >= node.depth && settles(entry.bound, entry.score, beta)) return entry.score;
 
+    // Most nodes that were evaluated before end here, and need no attacks.
+    if (node.depth == 0 && entry.eval != NO_EVAL && entry.bound == NO_BOUND && !is_decisive(beta)) {
+        int eval = corrected(node, entry.eval, shift);
+        if (eval >= beta) return (eval + beta) / 2;
+    }
     find_attacks();
     stack.attacks_found_at = ply;
     node.tt_pv = entry.tt_pv || (node.is_pv && node.depth > 0);

@@ -62,7 +62,7 @@ DEVICE void list_quiets(Memory& memory, Frame& node, int ply) {
     Scene& scene = scratch.listing.scene;
     if (stack.attacks_found_at != ply) find_attacks();
     bool uses_policy = !node.in_check && !node.only_checks;
-    if (!node.in_check) grade_squares(scene);
+    if (!node.in_check) grade_squares(scene, scratch.listing.steppers);
     if (uses_policy) find_hidden(scene, before(node, 1).slot == NO_SLOT ? NOBODY : position.board[to_of(before(node, 1).move)]);
     int total = list_moves(node, [&](int lane) {
         Bits targets = is_among(lane, CANNON_LANES) ? attacks.lines[OPEN + line_place(lane)] : attacks.of_piece[lane];

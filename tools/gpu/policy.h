@@ -42,26 +42,28 @@ DEVICE void grade(u32 (&planes)[2], u32 first, u32 second, u32 third) {
     planes[1] = second | third;
 }
 
-DEVICE void grade_squares(Scene& scene) {
+// `steppers` is room for the squares from which a horse, and then a pawn, would attack each of the enemy's majors and king.
+DEVICE void grade_squares(Scene& scene, Bits (&steppers)[16]) {
     int us = position.mover, them = us ^ 1;
     Bits gaps = find_discoveries(scene);
     u32 loose = ballot([](int lane) { return (attacks.standings[lane] & GUARDED) == 0; }) >> 16 * them;
     each([&](int lane) {
         int square = position.squares[16 * them + 8 + (lane & 7)];
-        if (lane < 16) attacks.lines[FROM_HORSES + lane] = steps_from(lane < 8 ? HORSE_ORIGINS : PAWN_ORIGINS + us, square);
+        if (lane < 16) steppers[lane] = steps_from(lane < 8 ? HORSE_ORIGINS : PAWN_ORIGINS + us, square);
     });
     each([&](int lane) {
         int kind = lane & 7, word = lane >> 3;
         if (kind == KINDS || word == 3) return;
-        int first = kind == CHARIOT ? OPEN + 8 * them : kind == CANNON ? SCREENED + 8 * them : kind == HORSE ? FROM_HORSES : FROM_PAWNS;
+        const Bits* sources = kind == CHARIOT || kind == CANNON ? &attacks.lines[(kind == CANNON ? SCREENED : OPEN) + 8 * them]
+                                                                 : &steppers[kind == HORSE ? 0 : 8];
         u32 gains = kind == PAWN ? ~0U : kind == CHARIOT ? loose : loose | CHARIOT_LANES, attacked = 0, won = 0;
         UNROLL(unroll)
         for (int target = FIRST_HORSE; target < KING_LANE; target++) {
-            u32 origins = attacks.lines[first + target - 8].word[word];
+            u32 origins = sources[target - 8].word[word];
             attacked |= origins;
             won |= gains >> target & 1 ? origins : 0;
         }
-        u32 can_attack = kind >= HORSE ? ~0U : 0, checks = attacks.lines[first + KING_LANE - 8].word[word];
+        u32 can_attack = kind >= HORSE ? ~0U : 0, checks = sources[KING_LANE - 8].word[word];
         Grades grades;
         grade(grades.aims, attacked & can_attack, won & can_attack, (checks & can_attack) | word_of(gaps, word));
         Reach ours = attacks.reach[us][word], theirs = attacks.reach[them][word];

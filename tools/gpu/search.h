@@ -47,6 +47,7 @@ DEVICE void set_up(const Request& request, const Memory& memory) {
 DEVICE void open_root(const Request& request, Memory& memory, u32 salt) {
     set_up(request, memory);
     u32 checkers = checkers_after(NO_MOVE), key = salt ^ (position.mover == BLACK ? BLACK_TO_MOVE : 0);
+    UNROLL(unroll 1)
     for (int lane = 0; lane < LANES; lane++) key ^= tables.geometry.keys[code_of(lane)][position.squares[lane]];
     each([&](int lane) {
         memory.squares[lane] = position.squares[lane];

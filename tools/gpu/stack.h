@@ -3,7 +3,7 @@
 
 #include "policy.h"
 
-constexpr int MAX_PLY = 18;
+constexpr int MAX_PLY = 16;
 constexpr int MATE = 32000, INFINITE = MATE + 1, RULE_WIN = 30000, LEAST_WIN = RULE_WIN - MAX_PLY;
 constexpr int NO_EVAL = -INFINITE;
 constexpr int MAX_QUIETS = 128, MAX_FAILURES = LANES - 1;
@@ -97,7 +97,10 @@ union Scratch {
     } evaluation;
     struct {
         Scene scene;
-        Move moves[MAX_QUIETS];
+        union {
+            Bits steppers[16];
+            Move moves[MAX_QUIETS];
+        };
     } listing;
 };
 

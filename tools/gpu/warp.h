@@ -49,7 +49,11 @@ DEVICE u32 last_of_equals(Lanes<int>& values) {
 DEVICE int post_increment(int& counter) { return atomicAdd(&counter, 1); }
 
 DEVICE int count(u32 bits) { return __popc(bits); }
-DEVICE int highest(u32 bits) { return 31 - __clz(int(bits)); }
+DEVICE int highest(u32 bits) {
+    int place;
+    asm("bfind.u32 %0, %1;" : "=r"(place) : "r"(bits));
+    return place;
+}
 DEVICE u32 clamp_pair(u32 pair, u32 plus, u32 most) { return __viaddmin_s16x2_relu(pair, plus, most); }
 DEVICE int dot_bytes(u32 left, u32 right, int sum) { return __dp4a(int(left), int(right), sum); }
 DEVICE int dot_pairs(u32 first, u32 second, u32 bytes, int sum) {
