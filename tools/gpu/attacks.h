@@ -99,10 +99,12 @@ DEVICE void find_attacks() {
     });
     each([](int lane) {
         int square = position.squares[lane];
-        Reach ours = attacks.reach[color_of(lane)][square >> 5], theirs = attacks.reach[color_of(lane) ^ 1][square >> 5];
+        Reach ours = attacks.reach[color_of(lane)][square >> 5],
+              theirs = attacks.reach[color_of(lane) ^ 1][square >> 5];
         auto flag = [&](u32 word, Standing standing) { return bit_at(word, square) * standing; };
-        attacks.standings[lane] = flag(theirs.cheap, BY_CHEAP) + flag(theirs.horses, BY_HORSE) + flag(theirs.cannons, BY_CANNON) +
-                                  flag(theirs.chariots, BY_CHARIOT) + flag(theirs.once, ATTACKED) + flag(ours.once, GUARDED) +
+        attacks.standings[lane] = flag(theirs.cheap, BY_CHEAP) + flag(theirs.horses, BY_HORSE) +
+                                  flag(theirs.cannons, BY_CANNON) + flag(theirs.chariots, BY_CHARIOT) +
+                                  flag(theirs.once, ATTACKED) + flag(ours.once, GUARDED) +
                                   flag(ours.twice, GUARDED_TWICE) + flag(ours.cheap, GUARDED_CHEAPLY);
     });
 }

@@ -8,25 +8,21 @@
 
 #ifdef __CUDACC__
 
-// Fewer would leave each more registers, but hide less of the wait for memory.
-#ifndef WARPS_A_MULTIPROCESSOR
-#define WARPS_A_MULTIPROCESSOR 32
-#endif
-
-__global__ __launch_bounds__(LANES, WARPS_A_MULTIPROCESSOR) void think_all(const Request* requests, Answer* answers,
-                                                                            Memory* memories, u32 salt) {
+// A multiprocessor holds 32 blocks, if each has at most 64 registers a lane and 6,272 bytes of shared memory.
+__global__ __launch_bounds__(LANES, 32) void think_all(const Request* requests, Answer* answers, Memory* memories,
+                                                       u32 salt) {
     const Request& request = requests[blockIdx.x];
-    answers[blockIdx.x] = think(request, memories[request.game], salt);
+    answers[blockIdx.x] = think(request, memories[request.seat], salt);
 }
 
 inline void check(cudaError_t error) {
     if (error != cudaSuccess) throw std::runtime_error(std::string("CUDA: ") + cudaGetErrorString(error));
 }
 
-inline Memory* allocate_memories(size_t games) {
+inline Memory* allocate_memories(size_t seats) {
     Memory* memories;
-    check(cudaMalloc(&memories, games * sizeof(Memory)));
-    check(cudaMemset(memories, 0, games * sizeof(Memory)));
+    check(cudaMalloc(&memories, seats * sizeof(Memory)));
+    check(cudaMemset(memories, 0, seats * sizeof(Memory)));
     return memories;
 }
 
@@ -35,7 +31,8 @@ inline void upload(const void* table, size_t size, size_t offset) {
     check(cudaDeviceSynchronize());
 }
 
-// Each thread has its own stream, so a batch takes up the multiprocessors that an earlier one's last searches leave idle.
+// Each thread has its own stream, so a batch takes up the multiprocessors that an earlier one's last searches leave
+// idle.
 inline void run_batch(const std::vector<Request>& requests, std::vector<Answer>& answers, Memory* memories, u32 salt) {
     cudaStream_t stream = cudaStreamPerThread;
     size_t asked_size = requests.size() * sizeof(Request), answered_size = answers.size() * sizeof(Answer);
@@ -62,16 +59,19 @@ inline void open_device() {
 
 #else
 
-inline Memory* allocate_memories(size_t games) {
+inline Memory* allocate_memories(size_t seats) {
     static std::vector<Memory> memories;
-    memories.resize(games);
+    memories.resize(seats);
     return memories.data();
 }
 
-inline void upload(const void* table, size_t size, size_t offset) { std::memcpy(reinterpret_cast<u8*>(&tables) + offset, table, size); }
+inline void upload(const void* table, size_t size, size_t offset) {
+    std::memcpy(reinterpret_cast<u8*>(&tables) + offset, table, size);
+}
 
 inline void run_batch(const std::vector<Request>& requests, std::vector<Answer>& answers, Memory* memories, u32 salt) {
-    for (size_t at = 0; at < requests.size(); at++) answers[at] = think(requests[at], memories[requests[at].game], salt);
+    for (size_t at = 0; at < requests.size(); at++)
+        answers[at] = think(requests[at], memories[requests[at].seat], salt);
 }
 
 inline void open_device() {}

@@ -16,8 +16,8 @@ struct Geometry {
     // The legs or eyes that can block a step. The fourth word is a multiplier that packs them into four bits.
     Bits blockers[STEPPERS][SQUARES];
     Bits steps[STEPPERS][SQUARES][16];
-    // Three sets for each occupancy of a line: up to the first piece; from there to the second; and the first set with the
-    // squares from the second piece to the third. A file's are ten bits apart, and a rank's are three.
+    // Three sets for each occupancy of a line: up to the first piece; from there to the second; and the first set with
+    // the squares from the second piece to the third. A file's are ten bits apart, and a rank's are three.
     u32 along_file[10][1024];
     u32 along_rank[10][512];
     // By destination and origin, the squares on the way. The fourth word has the lanes whose pieces go that way.
@@ -93,7 +93,8 @@ inline void fill_steps(Geometry& geometry, int stepper, int square, std::mt19937
     }
     std::vector<Bits> subsets{Bits{}};
     for (int blocker : all_squares()) {
-        for (size_t at = has(blockers, blocker) ? subsets.size() : 0; at-- > 0;) subsets.push_back(subsets[at] | only(blocker));
+        for (size_t at = has(blockers, blocker) ? subsets.size() : 0; at-- > 0;)
+            subsets.push_back(subsets[at] | only(blocker));
     }
     for (u32 used = 0; size_t(__builtin_popcount(used)) < subsets.size();) {
         used = 0;
@@ -122,12 +123,14 @@ template <class F> u32 line_sets(int origin, int length, int occupied, F place) 
 
 // `geometry` must start as zeros.
 inline void fill(Geometry& geometry) {
-    std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): every run must search alike.
+    std::mt19937 random(1);
     for (int occupied = 0; occupied < 1024; occupied++) {
         Bits on_rank{};
-        for (int file = 0; file < 9; file++) on_rank = occupied >> file & 1 ? on_rank | only(square_at(file, 0)) : on_rank;
+        for (int file = 0; file < 9; file++)
+            on_rank = occupied >> file & 1 ? on_rank | only(square_at(file, 0)) : on_rank;
         for (int at = 0; at < 10; at++) {
-            geometry.along_file[at][occupied] = line_sets(at, 10, occupied, [](int set, int rank) { return 10 * set + rank; });
+            geometry.along_file[at][occupied] =
+                line_sets(at, 10, occupied, [](int set, int rank) { return 10 * set + rank; });
         }
         for (int at = 0; at < 9; at++) {
             geometry.along_rank[at][rank_index(on_rank, 0)] =

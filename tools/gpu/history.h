@@ -5,7 +5,9 @@
 
 constexpr int HISTORY_LIMIT = 16384, CORRECTION_LIMIT = 8192;
 
-DEVICE int slot_of(Move move) { return OWN_SLOTS * position.mover + policy_slot(position.board[from_of(move)], to_of(move)); }
+DEVICE int slot_of(Move move) {
+    return OWN_SLOTS * position.mover + policy_slot(position.board[from_of(move)], to_of(move));
+}
 DEVICE int bonus_for(int depth) { return min(900 * depth - 120, 2800); }
 
 // History gravity: `value` moves less the nearer it is to the limit.
@@ -38,13 +40,15 @@ DEVICE void update_quiet(Memory& memory, Frame& node, int side, Move move, int s
     main_history(memory, node, side, move) = main;
     for (int at = 0; at < 3; at++) {
         apply_bonus(continuations[at], bonus * 17 / (at < 2 ? 16 : 32), HISTORY_LIMIT);
-        if (before(node, 1 << at).slot != NO_SLOT) continuation_history(memory, node, 1 << at, slot) = continuations[at];
+        if (before(node, 1 << at).slot != NO_SLOT)
+            continuation_history(memory, node, 1 << at, slot) = continuations[at];
     }
 }
 
 // Gives the best move a bonus, and those that were tried in vain a malus. A quiet one becomes the killer.
 DEVICE void update_histories(Memory& memory, Frame& node, int ply) {
-    int bonus = bonus_for(node.depth + int(!node.in_check && node.eval <= node.first_alpha)), failures = node.failure_count;
+    int bonus = bonus_for(node.depth + int(!node.in_check && node.eval <= node.first_alpha)),
+        failures = node.failure_count;
     bool is_quiet = !is_capture(node.best_move);
     Lanes<Move> moves;
     Lanes<int> slots;
@@ -66,12 +70,15 @@ DEVICE void update_histories(Memory& memory, Frame& node, int ply) {
     if (is_quiet) node.killer = node.best_move;
 }
 
-DEVICE bool followed_quiet_move(Frame& node) { return before(node, 1).slot != NO_SLOT && before(node, 1).victim == NOBODY; }
+DEVICE bool followed_quiet_move(Frame& node) {
+    return before(node, 1).slot != NO_SLOT && before(node, 1).victim == NOBODY;
+}
 
 // No move here was good enough, which speaks for the quiet move that led here.
 DEVICE void update_fail_low_history(Memory& memory, Frame& node) {
     Frame& parent = before(node, 1);
-    if (followed_quiet_move(node)) update_quiet(memory, parent, position.mover ^ 1, parent.move, parent.slot, bonus_for(node.depth) / 2);
+    if (followed_quiet_move(node))
+        update_quiet(memory, parent, position.mover ^ 1, parent.move, parent.slot, bonus_for(node.depth) / 2);
 }
 
 // Credits the quiet move that led here with its change to the static eval.

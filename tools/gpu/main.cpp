@@ -5,12 +5,13 @@
 
 #include "device.h"
 
-enum Message : u32 { GAMES, POLICY, NET, SEARCH };
+enum Message : u32 { SEATS, POLICY, NET, SEARCH };
 
 constexpr u32 MAX_MESSAGE_BYTES = 32 << 20;
 
 template <class T> std::vector<T> read_all(u32 bytes) {
-    if (bytes == 0 || bytes > MAX_MESSAGE_BYTES || bytes % sizeof(T) != 0) throw std::runtime_error("a message has a wrong length");
+    if (bytes == 0 || bytes > MAX_MESSAGE_BYTES || bytes % sizeof(T) != 0)
+        throw std::runtime_error("a message has a wrong length");
     std::vector<T> items(bytes / sizeof(T));
     if (std::fread(items.data(), bytes, 1, stdin) != 1) throw std::runtime_error("a message is cut short");
     return items;
@@ -37,9 +38,9 @@ class Server {
     void serve(u32 message, u32 bytes) {
         if (message == SEARCH) return search(read_all<Request>(bytes));
         if (latest.valid()) latest.wait();
-        if (message == GAMES && memories == nullptr) {
-            games = read_all<u32>(bytes)[0];
-            memories = allocate_memories(games);
+        if (message == SEATS && memories == nullptr) {
+            seats = read_all<u32>(bytes)[0];
+            memories = allocate_memories(seats);
         } else if (message == POLICY) {
             load<Policy>(offsetof(Tables, policy), read_all<u8>(bytes));
         } else if (message == NET) {
@@ -54,21 +55,23 @@ class Server {
     // Batches run side by side, and are answered in their order.
     void search(std::vector<Request> batch) {
         for (const Request& request : batch) {
-            if (request.game >= games) throw std::runtime_error("a search is for an unknown game");
+            if (request.seat >= seats) throw std::runtime_error("a search is for an unknown seat");
         }
-        latest = std::async(std::launch::async, [this, requests = std::move(batch), earlier = std::move(latest)]() mutable {
-            or_exit([&] {
-                std::vector<Answer> answers(requests.size());
-                run_batch(requests, answers, memories, salt);
-                if (earlier.valid()) earlier.get();
-                if (std::fwrite(answers.data(), sizeof(Answer), answers.size(), stdout) != answers.size() || std::fflush(stdout) != 0) {
-                    throw std::runtime_error("the lab has stopped listening");
-                }
+        latest =
+            std::async(std::launch::async, [this, requests = std::move(batch), earlier = std::move(latest)]() mutable {
+                or_exit([&] {
+                    std::vector<Answer> answers(requests.size());
+                    run_batch(requests, answers, memories, salt);
+                    if (earlier.valid()) earlier.get();
+                    if (std::fwrite(answers.data(), sizeof(Answer), answers.size(), stdout) != answers.size() ||
+                        std::fflush(stdout) != 0) {
+                        throw std::runtime_error("the lab has stopped listening");
+                    }
+                });
             });
-        });
     }
 
-    u32 games = 0, salt = 0;
+    u32 seats = 0, salt = 0;
     Memory* memories = nullptr;
     std::future<void> latest;
 };

@@ -4,7 +4,7 @@
 #include "node.h"
 
 // 32 × the natural logarithm.
-PER_DEVICE const u8 LOG[32] = {0,  0,  22, 35, 44, 52, 57, 62, 67,  70,  74,  77,  80,  82,  84,  87,
+PER_DEVICE const u8 LOG[32] = {0,  0,  22, 35, 44, 52, 57, 62,  67,  70,  74,  77,  80,  82,  84,  87,
                                89, 91, 92, 94, 96, 97, 99, 100, 102, 103, 104, 105, 107, 108, 109, 110};
 
 struct Candidate {
@@ -30,10 +30,13 @@ DEVICE bool prunes(Frame& node, const Candidate& candidate) {
             return true;
         }
     } else {
-        if (node.move_number >= (10 + 12 * int(node.tt_pv) + depth * depth) >> int(!node.is_improving)) node.skips_quiets = true;
+        if (node.move_number >= (10 + 12 * int(node.tt_pv) + depth * depth) >> int(!node.is_improving))
+            node.skips_quiets = true;
         int reduced = max(depth - 1 - candidate.reduction / 1024, 0);
         if (!candidate.gives_check && !candidate.is_capture && is_futile(node, reduced)) return true;
-        affordable_loss = candidate.gives_check ? 640 * depth : candidate.is_capture ? 265 * depth : 28 * reduced * reduced;
+        affordable_loss = candidate.gives_check  ? 640 * depth
+                          : candidate.is_capture ? 265 * depth
+                                                 : 28 * reduced * reduced;
     }
     return !see_ge(candidate.move, -affordable_loss);
 }
@@ -75,7 +78,8 @@ DEVICE int search_next_move(Memory& memory, Frame& node, int ply) {
         Candidate candidate{move, is_capture(move), checkers != 0, 0};
         if (depth > 0 && ++node.move_number > 1) {
             int history = candidate.is_capture ? capture_history(memory, move) : quiet_history(memory, node, move);
-            candidate.reduction = 600 + (LOG[min(depth, 31)] * LOG[min(int(node.move_number), 31)] * 370 - history * 110) / 1024;
+            candidate.reduction =
+                600 + (LOG[min(depth, 31)] * LOG[min(int(node.move_number), 31)] * 370 - history * 110) / 1024;
         }
         if (may_prune && prunes(node, candidate)) continue;
         // The quiescence search counts only the moves that it plays.
@@ -86,13 +90,15 @@ DEVICE int search_next_move(Memory& memory, Frame& node, int ply) {
         bool is_late = depth >= 2 && node.move_number > 1 + int(ply == 0);
         int reduced = is_late ? clamped(full - reduction_of(node, candidate), 1, full + 1) : full;
         step_down(node, ply, move, checkers);
-        if (depth == 0 || (node.is_pv && node.move_number == 1)) return descend(node, FULL_WINDOW, full, alpha, node.beta, false);
+        if (depth == 0 || (node.is_pv && node.move_number == 1))
+            return descend(node, FULL_WINDOW, full, alpha, node.beta, false);
         return descend(node, reduced < full ? REDUCED : FULL_DEPTH, reduced, alpha, alpha + 1, is_late || !node.is_cut);
     }
     return GO_ON;
 }
 
-// Takes in a child's score. Returns `DESCEND` to search that child again, a score if a pass has settled the node, or `GO_ON`.
+// Takes in a child's score. Returns `DESCEND` to search that child again, a score if a pass has settled the node, or
+// `GO_ON`.
 DEVICE int take_score(Memory& memory, Frame& node, int ply, int score) {
     int alpha = node.alpha;
     if (node.probe == NULL_MOVE) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "threats.h"
+#include "timetable.h"
 
 constexpr int MAX_VALUE = 9000;
 constexpr int NO_PLACE = -1;
@@ -39,7 +40,8 @@ DEVICE int list_changes(Changes& changes, int color, bool& is_afresh) {
     Lanes<u32> pairs;
     u32 changed = ballot([&](int lane) {
         u32 old = is_afresh ? NO_INPUT : accumulator.inputs[color][lane];
-        u32 input = accumulator.inputs[color][lane] = tables.net.inputs[color][place][code_of(lane)][position.squares[lane]];
+        u32 input = accumulator.inputs[color][lane] =
+            tables.net.inputs[color][place][code_of(lane)][position.squares[lane]];
         pairs[lane] = input | old << 16;
         return input != old;
     });
@@ -52,7 +54,8 @@ DEVICE int list_changes(Changes& changes, int color, bool& is_afresh) {
 
 DEVICE void update_accumulator(Changes& changes) {
     bool is_red_afresh, is_black_afresh;
-    int red_count = list_changes(changes, RED, is_red_afresh), black_count = list_changes(changes, BLACK, is_black_afresh);
+    int red_count = list_changes(changes, RED, is_red_afresh),
+        black_count = list_changes(changes, BLACK, is_black_afresh);
     each([&](int lane) {
         const Net& net = tables.net;
         int color = color_of(lane), part = lane & 15, change_count = color == RED ? red_count : black_count;
@@ -80,6 +83,7 @@ DEVICE void update_accumulator(Changes& changes) {
 DEVICE int evaluate(Changes& changes, ThreatLists& lists) {
     constexpr int64_t ONE = int64_t(255) * 64;
     const Net& net = tables.net;
+    wait_for(FOR_EVALS);
     u32 living = living_lanes();
     int force = count(living & 0x10001 * MAJOR_LANES) + count(living & 0x10001 * CHARIOT_LANES);
     int bucket = min(force / 2, BUCKETS - 1), mover = position.mover;

@@ -10,12 +10,16 @@ constexpr int GO_ON = INFINITE + 1, DESCEND = INFINITE + 2;
 constexpr int MOVE_LIMIT = 120;
 constexpr u32 BLACK_TO_MOVE = 0x9e3779b8;
 
-DEVICE bool settles(Bound bound, int score, int threshold) { return (bound & (score >= threshold ? LOWER : UPPER)) != 0; }
+DEVICE bool settles(Bound bound, int score, int threshold) {
+    return (bound & (score >= threshold ? LOWER : UPPER)) != 0;
+}
 DEVICE u32 with_check(u32 key, bool in_check) { return (key & ~1U) | u32(in_check); }
 DEVICE Entry& entry_at(Memory& memory, int ply) { return memory.table[(footprint_at(ply).key >> 1) % Memory::ENTRIES]; }
 
 // A mate is stored by its distance from the node, not from the root.
-DEVICE int shifted_mate(int score, int plies) { return abs(score) <= RULE_WIN ? score : score > 0 ? score + plies : score - plies; }
+DEVICE int shifted_mate(int score, int plies) {
+    return abs(score) <= RULE_WIN ? score : score > 0 ? score + plies : score - plies;
+}
 
 DEVICE void store(Memory& memory, const Frame& node, int ply, int depth, int score, Bound bound) {
     Entry &place = entry_at(memory, ply), old = place;
@@ -94,7 +98,9 @@ DEVICE bool may_pass(Frame& node, int guess) {
 }
 
 // A static eval, faded toward a draw as the move limit nears, and shifted by the correction history.
-DEVICE int corrected(const Frame& node, int raw, int shift) { return raw * (256 - max(node.idle_plies - 20, 0)) / 256 + shift; }
+DEVICE int corrected(const Frame& node, int raw, int shift) {
+    return raw * (256 - max(node.idle_plies - 20, 0)) / 256 + shift;
+}
 
 // Finds a node's static eval, and returns the best guess at its score.
 DEVICE int assess(Memory& memory, Frame& node, const Entry& entry, int shift) {
@@ -110,6 +116,7 @@ DEVICE int assess(Memory& memory, Frame& node, const Entry& entry, int shift) {
 
 // Opens the node at the top of the stack. A depth of 0 is the quiescence search.
 DEVICE int enter(Memory& memory, Move root_move) {
+    wait_for(FOR_NODES);
     int ply = stack.ply;
     Frame& node = frame_at(ply);
     Entry entry = entry_at(memory, ply);
@@ -127,6 +134,7 @@ DEVICE int enter(Memory& memory, Move root_move) {
         int eval = corrected(node, entry.eval, shift);
         if (eval >= beta) return (eval + beta) / 2;
     }
+    wait_for(FOR_ATTACKS);
     find_attacks();
     stack.attacks_found_at = ply;
     node.tt_pv = entry.tt_pv || (node.is_pv && node.depth > 0);
@@ -139,7 +147,8 @@ DEVICE int enter(Memory& memory, Move root_move) {
     bool stands = node.depth == 0 && !node.in_check;
     bool may_prune = !node.is_pv && !node.in_check && !is_decisive(beta);
     if (entry.eval == NO_EVAL && !node.in_check) store(memory, node, ply, -1, 0, NO_BOUND);
-    if (stands ? guess >= beta : may_prune && is_far_ahead(node, guess)) return is_decisive(beta) ? guess : (guess + beta) / 2;
+    if (stands ? guess >= beta : may_prune && is_far_ahead(node, guess))
+        return is_decisive(beta) ? guess : (guess + beta) / 2;
 
     node.first_alpha = node.alpha;
     node.best = i16(stands ? guess : ply - MATE);
@@ -172,9 +181,12 @@ DEVICE int leave(Memory& memory, Frame& node, int ply) {
     if (depth > 0 && node.move_number > 0) {
         node.best_move != NO_MOVE ? update_histories(memory, node, ply) : update_fail_low_history(memory, node);
         // A shallow fail high is a rough guess, so its score is pulled toward beta.
-        if (ply > 0 && score > beta && !is_decisive(score) && !is_decisive(beta)) score = (score * depth + beta) / (depth + 1);
-        bool is_tactical = node.in_check || is_decisive(score) || (node.best_move != NO_MOVE && is_capture(node.best_move));
-        if (ply > 0 && !is_tactical && settles(bound, score, node.eval)) update_correction(memory, node, score - node.eval);
+        if (ply > 0 && score > beta && !is_decisive(score) && !is_decisive(beta))
+            score = (score * depth + beta) / (depth + 1);
+        bool is_tactical =
+            node.in_check || is_decisive(score) || (node.best_move != NO_MOVE && is_capture(node.best_move));
+        if (ply > 0 && !is_tactical && settles(bound, score, node.eval))
+            update_correction(memory, node, score - node.eval);
     }
     store(memory, node, ply, depth, score, bound);
     return score;

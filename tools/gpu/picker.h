@@ -40,7 +40,8 @@ template <class F> DEVICE int list_moves(const Frame& node, F targets) {
         UNROLL(unroll)
         for (int word = 0; word < 3; word++) {
             Move first = move_of(position.squares[lane], 32 * word);
-            for (u32 bits = squares[lane].word[word]; bits != 0; bits ^= 1U << highest(bits)) *--end = first + highest(bits);
+            for (u32 bits = squares[lane].word[word]; bits != 0; bits ^= 1U << highest(bits))
+                *--end = first + highest(bits);
         }
     });
     return total;
@@ -53,17 +54,20 @@ DEVICE void list_captures(Memory& memory, Frame& node, int ply) {
     node.captures = ballot([&](int lane) {
         if (lane >= total) return false;
         Move move = scratch.listing.moves[lane];
-        memory.captures[ply][lane] = ranked(move, 3 * worth_of(position.board[to_of(move)]) + capture_history(memory, move) / 8);
+        memory.captures[ply][lane] =
+            ranked(move, 3 * worth_of(position.board[to_of(move)]) + capture_history(memory, move) / 8);
         return move != node.tt_move;
     });
 }
 
 DEVICE void list_quiets(Memory& memory, Frame& node, int ply) {
+    wait_for(FOR_QUIET_MOVES);
     Scene& scene = scratch.listing.scene;
     if (stack.attacks_found_at != ply) find_attacks();
     bool uses_policy = !node.in_check && !node.only_checks;
     if (!node.in_check) grade_squares(scene, scratch.listing.steppers);
-    if (uses_policy) find_hidden(scene, before(node, 1).slot == NO_SLOT ? NOBODY : position.board[to_of(before(node, 1).move)]);
+    if (uses_policy)
+        find_hidden(scene, before(node, 1).slot == NO_SLOT ? NOBODY : position.board[to_of(before(node, 1).move)]);
     int total = list_moves(node, [&](int lane) {
         Bits targets = is_among(lane, CANNON_LANES) ? attacks.lines[OPEN + line_place(lane)] : attacks.of_piece[lane];
         if (node.only_checks && !(scene.uncovering >> lane & 1)) {
@@ -95,7 +99,8 @@ DEVICE void list_quiets(Memory& memory, Frame& node, int ply) {
 DEVICE int take_capture(Memory& memory, int ply, u32& places, u32& place) {
     Lanes<int> listed;
     u32 left = places;
-    int best = reduce_max([&](int lane) { return listed[lane] = left >> lane & 1 ? memory.captures[ply][lane] : INT32_MIN; });
+    int best =
+        reduce_max([&](int lane) { return listed[lane] = left >> lane & 1 ? memory.captures[ply][lane] : INT32_MIN; });
     place = ballot([&](int lane) { return listed[lane] == best; });
     places = left ^ place;
     return best;
@@ -104,14 +109,14 @@ DEVICE int take_capture(Memory& memory, int ply, u32& places, u32& place) {
 DEVICE int take_quiet(Memory& memory, Frame& node, int ply) {
     int ceiling = node.ceiling;
     return node.ceiling = reduce_max([&](int lane) {
-        int best = INT32_MIN;
-        UNROLL(unroll 1)
-        for (int at = lane; at < node.quiet_count; at += LANES) {
-            int listed = memory.quiets[ply][at];
-            best = listed < ceiling ? max(best, listed) : best;
-        }
-        return best;
-    });
+               int best = INT32_MIN;
+               UNROLL(unroll 1)
+               for (int at = lane; at < node.quiet_count; at += LANES) {
+                   int listed = memory.quiets[ply][at];
+                   best = listed < ceiling ? max(best, listed) : best;
+               }
+               return best;
+           });
 }
 
 // The next pseudo-legal move, or none. `skips_unlikely` leaves out the quiet moves that score below the floor.
@@ -124,7 +129,8 @@ DEVICE Move next_move(Memory& memory, Frame& node, int ply, bool skips_unlikely)
     if (node.stage == GOOD_CAPTURES) {
         while (node.captures != 0) {
             int listed = take_capture(memory, ply, node.captures, place);
-            if ((node.depth == 0 && !node.in_check) || see_ge(Move(listed), -(listed >> 16) / 32 - 20)) return Move(listed);
+            if ((node.depth == 0 && !node.in_check) || see_ge(Move(listed), -(listed >> 16) / 32 - 20))
+                return Move(listed);
             node.bad_captures |= place;
         }
         node.stage = KILLER;

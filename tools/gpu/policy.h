@@ -42,7 +42,8 @@ DEVICE void grade(u32 (&planes)[2], u32 first, u32 second, u32 third) {
     planes[1] = second | third;
 }
 
-// `steppers` is room for the squares from which a horse, and then a pawn, would attack each of the enemy's majors and king.
+// `steppers` is room for the squares from which a horse, and then a pawn, would attack each of the enemy's majors and
+// king.
 DEVICE void grade_squares(Scene& scene, Bits (&steppers)[16]) {
     int us = position.mover, them = us ^ 1;
     Bits gaps = find_discoveries(scene);
@@ -54,8 +55,9 @@ DEVICE void grade_squares(Scene& scene, Bits (&steppers)[16]) {
     each([&](int lane) {
         int kind = lane & 7, word = lane >> 3;
         if (kind == KINDS || word == 3) return;
-        const Bits* sources = kind == CHARIOT || kind == CANNON ? &attacks.lines[(kind == CANNON ? SCREENED : OPEN) + 8 * them]
-                                                                 : &steppers[kind == HORSE ? 0 : 8];
+        const Bits* sources = kind == CHARIOT || kind == CANNON
+                                  ? &attacks.lines[(kind == CANNON ? SCREENED : OPEN) + 8 * them]
+                                  : &steppers[kind == HORSE ? 0 : 8];
         u32 gains = kind == PAWN ? ~0U : kind == CHARIOT ? loose : loose | CHARIOT_LANES, attacked = 0, won = 0;
         UNROLL(unroll)
         for (int target = FIRST_HORSE; target < KING_LANE; target++) {
@@ -67,7 +69,9 @@ DEVICE void grade_squares(Scene& scene, Bits (&steppers)[16]) {
         Grades grades;
         grade(grades.aims, attacked & can_attack, won & can_attack, (checks & can_attack) | word_of(gaps, word));
         Reach ours = attacks.reach[us][word], theirs = attacks.reach[them][word];
-        u32 cheaper = kind == CHARIOT ? theirs.cheap | theirs.horses | theirs.cannons : kind == HORSE || kind == CANNON ? theirs.cheap : 0;
+        u32 cheaper = kind == CHARIOT                   ? theirs.cheap | theirs.horses | theirs.cannons
+                      : kind == HORSE || kind == CANNON ? theirs.cheap
+                                                        : 0;
         grade(grades.landing, theirs.once, theirs.once & ~(kind == CANNON ? ours.once : ours.twice), cheaper);
         scene.grades[kind][word] = grades;
     });
@@ -90,7 +94,8 @@ DEVICE void find_hidden(Scene& scene, int last) {
     each([&](int lane) {
         Quad sum{};
         UNROLL(unroll 4)
-        for (int at = lane >> 3; at < input_count; at += 4) sum = sum + tables.policy.inputs[scene.inputs[at]][lane & 7];
+        for (int at = lane >> 3; at < input_count; at += 4)
+            sum = sum + tables.policy.inputs[scene.inputs[at]][lane & 7];
         quarters[lane] = sum;
     });
     each([&](int lane) { halves[lane] = quarters[lane] + quad_of_lane(quarters, lane ^ 8); });
@@ -101,7 +106,8 @@ DEVICE void find_hidden(Scene& scene, int last) {
             u32 units = clipped(sums.word[i] + PAIR_OFFSET + 2 * 0x10001) >> 2 & 63 * 0x10001;
             return (units | units >> 8) & 0xffff;
         };
-        for (int pair : {0, 2}) scene.hidden[lane / 2].word[lane % 2 * 2 + pair / 2] = bytes(pair) | bytes(pair + 1) << 16;
+        for (int pair : {0, 2})
+            scene.hidden[lane / 2].word[lane % 2 * 2 + pair / 2] = bytes(pair) | bytes(pair + 1) << 16;
     });
 }
 
@@ -109,7 +115,8 @@ DEVICE int traits_of(const Scene& scene, int piece, int to) {
     Grades grades = scene.grades[kind_of(piece)][to >> 5];
     int standing = is_outpriced(piece) ? 3 : is_loose(piece) ? 2 : int((attacks.standings[piece] & ATTACKED) != 0);
     int aims = scene.uncovering >> piece & 1 ? 3 : bit_at(grades.aims[0], to) + 2 * bit_at(grades.aims[1], to);
-    return 64 * kind_of(piece) + 16 * standing + 4 * (bit_at(grades.landing[0], to) + 2 * bit_at(grades.landing[1], to)) + aims;
+    return 64 * kind_of(piece) + 16 * standing +
+           4 * (bit_at(grades.landing[0], to) + 2 * bit_at(grades.landing[1], to)) + aims;
 }
 
 DEVICE bool may_check(int traits) { return (traits & 3) == 3; }
@@ -119,8 +126,10 @@ DEVICE int log_chance(const Scene& scene, int piece, Move move, int traits) {
     const Policy& policy = tables.policy;
     int from = policy_slot(piece, from_of(move)), to = policy_slot(piece, to_of(move)), sum = 0;
     for (int part = 0; part < 4; part++) {
-        Quad hidden = scene.hidden[part], origin = policy.origins[from][part], destination = policy.destinations[to][part];
-        for (int i = 0; i < 4; i++) sum = dot_bytes(hidden.word[i], origin.word[i], dot_bytes(hidden.word[i], destination.word[i], sum));
+        Quad hidden = scene.hidden[part], origin = policy.origins[from][part],
+             destination = policy.destinations[to][part];
+        for (int i = 0; i < 4; i++)
+            sum = dot_bytes(hidden.word[i], origin.word[i], dot_bytes(hidden.word[i], destination.word[i], sum));
     }
     return (sum >> 2) + 16 * policy.traits[traits];
 }

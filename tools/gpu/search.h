@@ -6,10 +6,11 @@
 constexpr int EMPTY = CODES;
 // A batch waits for its longest search, so none may take more than so many times its nodes.
 constexpr int MAX_OVERRUN = 3;
+constexpr u32 MAX_NODES = 1 << 24;
 
 // These two are laid out as in `tools/lab/src/gpu/program.rs`. Their squares run from a0 along the ranks.
 struct Request {
-    u32 game;
+    u32 seat;
     // The iteration that passes so many nodes is the last. With none, the answer is the static eval.
     u32 nodes;
     u16 ply, idle_plies;
@@ -25,7 +26,9 @@ struct Answer {
 
 // Gives each piece a lane: the one that it had in the game's last search, so that the histories still apply.
 DEVICE void set_up(const Request& request, const Memory& memory) {
-    auto code_at = [&](int square) { return file_of(square) < 9 ? request.codes[9 * rank_of(square) + file_of(square)] : EMPTY; };
+    auto code_at = [&](int square) {
+        return file_of(square) < 9 ? request.codes[9 * rank_of(square) + file_of(square)] : EMPTY;
+    };
     u32 lived = ballot([&](int lane) { return memory.squares[lane] != NOWHERE; });
     each([&](int lane) {
         int square = memory.squares[lane];
@@ -105,7 +108,7 @@ DEVICE int search_root(Memory& memory, int alpha, int beta, int depth, int most_
 DEVICE Answer think(const Request& request, Memory& memory, u32 salt) {
     open_root(request, memory, salt);
     Best best;
-    int nodes = int(request.nodes);
+    int nodes = int(min(request.nodes, MAX_NODES));
     for (int iteration = 1; iteration < MAX_PLY && (iteration == 1 || stack.nodes < nodes); iteration++) {
         int margin = 12 + abs(best.score) / 32, depth = stack.root_depth = iteration;
         bool is_narrow = iteration >= 4 && !is_decisive(best.score);

@@ -17,8 +17,8 @@ struct ThreatLists {
     int counts[2];
 };
 
-// For one word of the board: fills in the unsafe squares, and returns the side's checks. There are two bits for each kind
-// of piece, and then the enemy king's free squares.
+// For one word of the board: fills in the unsafe squares, and returns the side's checks. There are two bits for each
+// kind of piece, and then the enemy king's free squares.
 DEVICE u32 survey_word(ThreatLists& lists, int color, int word) {
     Reach ours = attacks.reach[color][word], theirs = attacks.reach[color ^ 1][word];
     u32 own = position.sides[color].word[word], minors = theirs.horses | theirs.cannons;
@@ -31,11 +31,13 @@ DEVICE u32 survey_word(ThreatLists& lists, int color, int word) {
     int enemy = king_of(color ^ 1), place = line_place(king_lane(color ^ 1)), king = king_of(color);
     u32 file = 1023U << ((king & 31) - rank_of(king));
     u32 faced = attacks.lines[OPEN + line_place(king_lane(color))].word[word] & file;
-    u32 exits = attacks.of_piece[king_lane(color ^ 1)].word[word] & ~(position.sides[color ^ 1].word[word] | ours.once | faced);
+    u32 exits =
+        attacks.of_piece[king_lane(color ^ 1)].word[word] & ~(position.sides[color ^ 1].word[word] | ours.once | faced);
     return check(attacks.lines[OPEN + place].word[word] & ours.chariots) |
            check(attacks.lines[SCREENED + place].word[word] & ours.cannon_steps) << 2 |
            check(word_of(steps_from(HORSE_ORIGINS, enemy), word) & ours.horses) << 4 |
-           check(tables.geometry.steps[PAWN_ORIGINS + color][enemy][0].word[word] & ours.pawns) << 6 | min(count(exits), 2) << 8;
+           check(tables.geometry.steps[PAWN_ORIGINS + color][enemy][0].word[word] & ours.pawns) << 6 |
+           min(count(exits), 2) << 8;
 }
 
 DEVICE int army_of(u32 lanes) {
@@ -51,12 +53,14 @@ DEVICE int side_threat(int which, u32 living, u32 crossed, u32 checks) {
     int support = SUPPORT_THREATS + (army * 3 + min(count(crossed & PAWN_LANES), 2)) * 9 + guards;
     int balance = BALANCE_THREATS + army * 27 + army_of(living >> 16);
     u32 digits = (checks & 0x55) + (checks >> 1 & 0x55);
-    u32 by_checks = 81 * (digits & 3) + 27 * (digits >> 2 & 3) + 9 * (digits >> 4 & 3) + 3 * (digits >> 6) + (checks >> 8 & 3);
+    u32 by_checks =
+        81 * (digits & 3) + 27 * (digits >> 2 & 3) + 9 * (digits >> 4 & 3) + 3 * (digits >> 6) + (checks >> 8 & 3);
     return which == 0 ? siege : which == 1 ? support : which == 2 ? balance : CHECK_THREATS + int(by_checks);
 }
 
 DEVICE int major_threat(const ThreatLists& lists, int lane) {
-    int kind = kind_of(lane) - HORSE, rank = own_rank(position.squares[lane], color_of(lane)), standing = attacks.standings[lane];
+    int kind = kind_of(lane) - HORSE, rank = own_rank(position.squares[lane], color_of(lane)),
+        standing = attacks.standings[lane];
     Bits moves = kind_of(lane) == CANNON ? attacks.lines[OPEN + line_place(lane)] : attacks.of_piece[lane];
     int cheapest = (standing & BY_CHEAP) ? 3 : (standing & BY_MINOR) ? 2 : int((standing & ATTACKED) != 0);
     int place = (kind * 3 + int(rank >= 2) + int(rank >= 5)) * 4 + cheapest;
@@ -105,7 +109,8 @@ DEVICE u32 latent_targets(int lane) {
 
 DEVICE void list_threats(ThreatLists& lists, u32 living) {
     lists.counts[RED] = lists.counts[BLACK] = 4;
-    u32 checks = reduce_or([&](int lane) { return lane < 6 ? survey_word(lists, lane & 1, lane >> 1) << 16 * (lane & 1) : 0; });
+    u32 checks =
+        reduce_or([&](int lane) { return lane < 6 ? survey_word(lists, lane & 1, lane >> 1) << 16 * (lane & 1) : 0; });
     u32 crossed = living & ballot([](int lane) { return own_rank(position.squares[lane], color_of(lane)) >= 5; });
     each([&](int lane) {
         int color = color_of(lane), shift = 16 * color;
@@ -117,6 +122,7 @@ DEVICE void list_threats(ThreatLists& lists, u32 living) {
         if ((attacks.standings[lane] & ATTACKED) && (lane & 15) != KING_LANE) add(color ^ 1, victim_threat(lane));
         if ((lane & 15) < FIRST_HORSE || !(living >> lane & 1)) return;
         if ((lane & 15) != KING_LANE) add(color, major_threat(lists, lane));
-        for (u32 targets = latent_targets(lane); targets != 0; targets &= targets - 1) add(color, latent_threat(lane, lowest(targets)));
+        for (u32 targets = latent_targets(lane); targets != 0; targets &= targets - 1)
+            add(color, latent_threat(lane, lowest(targets)));
     });
 }

@@ -1,7 +1,7 @@
 // The 32 lanes of a warp, on a GPU or emulated by loops.
 //
-// Code outside these calls is uniform: every lane runs it with the same values, and the emulation runs it once. Within one
-// call, no lane may read what another writes.
+// Code outside these calls is uniform: every lane runs it with the same values, and the emulation runs it once. Within
+// one call, no lane may read what another writes.
 #pragma once
 
 #include <algorithm>

@@ -90,7 +90,8 @@ inline void fill_inputs(Net& net, const u8 (&king_buckets)[6]) {
             for (int code = 0; code < CODES; code++) {
                 net.inputs[color][place][code][NOWHERE] = NO_INPUT;
                 for (int square : all_squares()) {
-                    int seen = square_at(place % 3 == 2 ? 8 - file_of(square) : file_of(square), own_rank(square, color));
+                    int seen =
+                        square_at(place % 3 == 2 ? 8 - file_of(square) : file_of(square), own_rank(square, color));
                     net.inputs[color][place][code][square] = first + slots[code ^ color][seen];
                 }
             }
@@ -112,12 +113,14 @@ inline void fill(Net& net, const std::vector<u8>& file) {
     numbers.copy(&header, sizeof header);
     int width = header.width, inputs = SLOTS * (1 + *std::max_element(header.king_buckets, header.king_buckets + 6));
     if (width > WIDTH) throw std::runtime_error("the net is too wide: build with -DWIDTH=" + std::to_string(width));
-    if (inputs > NO_INPUT || header.threat_units > THREAT_UNITS) throw std::runtime_error("the net has an unknown shape");
+    if (inputs > NO_INPUT || header.threat_units > THREAT_UNITS)
+        throw std::runtime_error("the net has an unknown shape");
     auto read_head = [&](int output) {
         for (auto& bucket : net.head) {
             for (auto& side : bucket) {
                 for (int unit = 0; unit < width; unit++) {
-                    side[unit / 128][unit / 8 % 16].word[2 * output + unit / 4 % 2] |= u32(u8(numbers.next(2))) << unit % 4 * 8;
+                    side[unit / 128][unit / 8 % 16].word[2 * output + unit / 4 % 2] |= u32(u8(numbers.next(2)))
+                                                                                       << unit % 4 * 8;
                 }
             }
         }
@@ -144,7 +147,8 @@ inline void fill(Policy& policy, const std::vector<u8>& file) {
     for (int code = 0; code < CODES; code++) {
         policy.slots[RED][code][NOWHERE] = policy.slots[BLACK][code][NOWHERE] = POLICY_INPUTS;
         for (int square : all_squares()) {
-            policy.slots[BLACK][code][square] = policy.slots[RED][code ^ 1][square_at(file_of(square), own_rank(square, BLACK))];
+            policy.slots[BLACK][code][square] =
+                policy.slots[RED][code ^ 1][square_at(file_of(square), own_rank(square, BLACK))];
         }
     }
     Numbers numbers(file);

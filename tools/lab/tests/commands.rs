@@ -1,24 +1,12 @@
 //! The lab's commands, end to end.
 
+mod common;
+
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-/// What the command printed, or its error.
-fn lab(folder: &Path, arguments: &str) -> Result<String, String> {
-    let output = Command::new(env!("CARGO_BIN_EXE_lab"))
-        .args(arguments.split(' '))
-        .current_dir(folder)
-        .output()
-        .unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
-}
-
-/// The count of positions in a net's header.
-fn positions_of(net: &Path) -> u64 {
-    u64::from_le_bytes(std::fs::read(net).unwrap()[32..40].try_into().unwrap())
-}
+use common::{lab, positions_of};
 
 const LEARN: &str = "learn --match-games 4 --match-nodes 100 --threads 2";
 

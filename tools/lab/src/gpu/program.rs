@@ -30,7 +30,7 @@ pub struct Settings {
 }
 
 enum Message {
-    Games,
+    Seats,
     Policy,
     Net,
     Search,
@@ -94,7 +94,7 @@ impl Program {
         let (input, output) =
             child.stdin.take().zip(child.stdout.take()).context("the process has no pipes")?;
         let program = Self { child, input: input.into(), output: output.into() };
-        send(&mut program.input.lock(), Message::Games, &(seats as u32).to_le_bytes())?;
+        send(&mut program.input.lock(), Message::Seats, &(seats as u32).to_le_bytes())?;
         send(&mut program.input.lock(), Message::Policy, POLICY)?;
         Ok(program)
     }
