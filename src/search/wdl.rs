@@ -9,12 +9,12 @@ pub const KNOTS: [u32; 6] = [2, 8, 14, 22, 32, 42];
 
 /// From `cargo lab chances`.
 const FITTED: [WdlModel; KNOTS.len()] = [
-    WdlModel { even_odds: 415.0, spread: 92.0 },
-    WdlModel { even_odds: 289.0, spread: 65.0 },
-    WdlModel { even_odds: 240.0, spread: 80.0 },
-    WdlModel { even_odds: 164.0, spread: 95.0 },
-    WdlModel { even_odds: 158.0, spread: 106.0 },
-    WdlModel { even_odds: 137.0, spread: 99.0 },
+    WdlModel { even_odds: 531.0, spread: 93.0 },
+    WdlModel { even_odds: 265.0, spread: 72.0 },
+    WdlModel { even_odds: 235.0, spread: 79.0 },
+    WdlModel { even_odds: 203.0, spread: 102.0 },
+    WdlModel { even_odds: 159.0, spread: 115.0 },
+    WdlModel { even_odds: 141.0, spread: 99.0 },
 ];
 
 /// The chances of each result for the side to move, in thousandths. They add up to 1,000.

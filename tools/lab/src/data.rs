@@ -66,6 +66,16 @@ impl Sample {
         })
     }
 
+    /// The code of the piece on each square, as the mover sees the board, or as the other side does.
+    pub fn board(&self, is_turned: bool) -> [Option<u8>; 90] {
+        let mut board = [None; 90];
+        for (code, square) in self.pieces() {
+            let seen = if is_turned { (9 - square / 9) * 9 + square % 9 } else { square };
+            board[seen] = Some(code as u8 ^ u8::from(is_turned));
+        }
+        board
+    }
+
     /// The position, turned back so that `mover` is to move.
     #[inline(always)]
     pub fn position(&self, mover: Color, mirror: bool) -> Position {

@@ -7,7 +7,7 @@ use crate::arena::{Ending, Record};
 use crate::data::{Sample, expected_points};
 
 /// TD(λ): the share of a label that is the next position's. A shallow search so learns from what the game went on
-/// to show. A longer view predicts results better and plays worse, since it also learns the luck of one game.
+/// to show. The trainer can lengthen that view, but not shorten it.
 pub const HINDSIGHT: f32 = 0.7;
 /// The most, in points, that one move's change of score adds to a label. A larger one is mostly a blunder of the
 /// shallow search, which says little about the positions before it.
@@ -57,7 +57,7 @@ fn is_quiet(position: &Position, best: Move, score: Option<Score>) -> bool {
 }
 
 /// The centipawns that stand for so many points.
-fn label_of(points: f32) -> i16 {
+pub fn label_of(points: f32) -> i16 {
     let points = points.clamp(0.0, 1.0);
     let centipawns = (points / (1.0 - points)).ln() * format::CENTIPAWNS_PER_LOGIT as f32;
     (centipawns.round() as i32).clamp(-MAX_SCORE, MAX_SCORE) as i16

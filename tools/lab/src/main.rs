@@ -22,6 +22,7 @@ mod learn;
 mod likeness;
 mod nets;
 mod openings;
+mod parallel;
 mod player;
 mod policy;
 mod prior;

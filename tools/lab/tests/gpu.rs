@@ -127,7 +127,7 @@ fn its_games_reach_learn() {
 fn it_refuses_a_message_of_a_wrong_kind_or_length() {
     let mut rng = fastrand::Rng::with_seed(1);
     for _ in 0..12 {
-        let payload: Vec<_> = std::iter::repeat_with(|| rng.u8(..)).take(104 * rng.usize(1..4)).collect();
+        let payload: Vec<_> = (0..104 * rng.usize(1..4)).map(|_| rng.u8(..)).collect();
         let mut input = message(rng.u32(1..6), &payload);
         input.truncate(input.len() - rng.usize(..2));
         assert!(exchange(&input).unwrap_err().starts_with("chuhe-gpu: "));

@@ -16,10 +16,10 @@ use crate::arena::on_threads;
 use crate::data::{self, Sample};
 use crate::games::Games;
 use crate::openings::{fresh_seed, rng_for};
+use crate::parallel::side_by_side;
 use crate::selfplay::starts::start;
 use crate::selfplay::thinker::{SECOND_THOUGHT, Thinker};
 use crate::selfplay::{self, Playout};
-use crate::train::trainer::side_by_side;
 
 /// While the GPU searches two batches, a third is made ready.
 const BATCHES: usize = 3;

@@ -14,9 +14,11 @@ use super::pool::{Entry, Pool};
 use crate::data::Sample;
 use crate::files;
 use crate::games::Games;
+use crate::parallel::side_by_side;
 use crate::player::Eval;
 use crate::selfplay::compare;
-use crate::train::trainer::{Trainer, side_by_side};
+use crate::train::smooth::smooth;
+use crate::train::trainer::Trainer;
 use crate::train::{self, Batch, Checkpoint, Model};
 
 /// The rate falls as one over the root of 1 + the positions learned / this.
@@ -107,13 +109,16 @@ impl<'a> Learner<'a> {
     }
 
     /// Takes in fresh samples and at most one shard, and learns until the pool is back to its size.
-    pub fn learn(&mut self, fresh: &[Sample]) -> Result<()> {
+    pub fn learn(&mut self, mut fresh: Vec<Sample>) -> Result<()> {
         if let Some(archive) = &mut self.archive {
-            archive.add(fresh);
+            archive.add(&fresh);
         }
-        let shard = self.inbox.take()?.unwrap_or_default();
+        let mut shard = self.inbox.take()?.unwrap_or_default();
+        for samples in [&mut shard, &mut fresh] {
+            smooth(samples, self.args.trainer.smoothing);
+        }
         let batch = self.args.trainer.batch as usize;
-        for samples in shard.chunks(16 * batch).chain([fresh]) {
+        for samples in shard.chunks(16 * batch).chain([&fresh[..]]) {
             self.pool.add(samples);
             self.given += samples.len() as u64;
             // The pool fills slowly, so that learning starts soon, and it drains before the end.

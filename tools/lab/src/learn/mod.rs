@@ -190,7 +190,7 @@ impl Loop<'_> {
             return Ok(());
         };
         let fresh = std::mem::take(&mut *self.waiting.lock());
-        learner.learn(&fresh)?;
+        learner.learn(fresh)?;
         self.has_ended.fetch_or(learner.is_finished(), Relaxed);
         *self.net.lock() = learner.saved_net();
         Ok(())

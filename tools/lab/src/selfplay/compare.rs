@@ -37,7 +37,8 @@ fn compare(position: &Position, played: Move, search: &mut OnePly, rng: &mut Rng
     for (mv, _) in rivals {
         match search.leaf(position, mv) {
             Some((_, rival)) if rival > score + MAX_GAP => return None,
-            Some((leaf, rival)) if rival > score - MAX_GAP => leaves.push(leaf),
+            // Two moves may lead to one position, once the captures are over.
+            Some((leaf, rival)) if rival > score - MAX_GAP && !leaves.contains(&leaf) => leaves.push(leaf),
             _ => {}
         }
         if leaves.len() > RIVALS {

@@ -8,6 +8,7 @@ mod model;
 mod optimizer;
 mod pass;
 pub mod shape;
+pub mod smooth;
 #[cfg(test)]
 mod tests;
 pub mod trainer;
@@ -69,7 +70,9 @@ struct Settings {
 pub fn command(args: &Args, threads: usize) -> Result<()> {
     let mut samples = Vec::new();
     for path in &args.shards {
-        samples.extend(data::read_shard(path)?);
+        let mut shard = data::read_shard(path)?;
+        smooth::smooth(&mut shard, args.settings.trainer.smoothing);
+        samples.extend(shard);
     }
     train(samples, args.from.as_deref(), &args.out, &args.settings, threads)
 }

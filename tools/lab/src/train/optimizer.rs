@@ -8,7 +8,7 @@ use chuhe::internals::{Backend, Block, Simd, WithSimd};
 use super::kernels::{Floats, splat, vectors_mut};
 use super::model::Model;
 use super::shape::{Part, Shape};
-use super::trainer::side_by_side;
+use crate::parallel::side_by_side;
 
 const BETA_MEAN: f32 = 0.9;
 const BETA_SQUARE: f32 = 0.999;

@@ -7,6 +7,7 @@ use super::kernels::Floats;
 use super::model::Model;
 use super::optimizer::{Moments, Step};
 use super::pass::{Batch, Pass, Run};
+use crate::parallel::side_by_side;
 
 #[derive(clap::Args, Clone, Debug)]
 #[group(id = "trainer")]
@@ -23,6 +24,9 @@ pub struct Settings {
     /// The fraction of the training target that is the game's result. The rest is the search's score
     #[arg(long, default_value_t = 0.03, value_parser = crate::arguments::share)]
     result_share: f32,
+    /// The λ of a second pass of TD(λ), which gives the stored labels a longer view of their games
+    #[arg(long, default_value_t = 0.9, value_parser = crate::arguments::share)]
+    pub smoothing: f32,
     /// The weight in the loss of one comparison with a human move. A typical position's loss is about 0.015
     #[arg(long, default_value_t = 0.1, value_parser = crate::arguments::share)]
     comparison_weight: f32,
@@ -83,22 +87,6 @@ impl Trainer {
             gradient: None,
         })
     }
-}
-
-/// Does the first job on this thread, and each other on its own.
-pub fn side_by_side<J: Send, T: Send>(
-    jobs: impl IntoIterator<Item = J>,
-    work: impl Fn(J) -> T + Sync,
-) -> Vec<T> {
-    std::thread::scope(|scope| {
-        let (mut jobs, work) = (jobs.into_iter(), &work);
-        let own = jobs.next();
-        let others: Vec<_> = jobs.map(|job| scope.spawn(move || work(job))).collect();
-        own.map(work)
-            .into_iter()
-            .chain(others.into_iter().map(|other| other.join().expect("a job ran")))
-            .collect()
-    })
 }
 
 fn share<T>(all: &[T], thread: usize, threads: usize) -> &[T] {
