@@ -86,7 +86,7 @@ DEVICE int search_next_move(Memory& memory, Frame& node, int ply) {
         if (depth == 0) node.move_number++;
 
         bool is_extended = move == node.tt_move && node.has_lone_hope && ply < 2 * stack.root_depth;
-        int full = node.child_depth = i8(depth == 0 ? 0 : depth - 1 + int(is_extended)), alpha = node.alpha;
+        int full = node.child_depth = u8(depth == 0 ? 0 : depth - 1 + int(is_extended)), alpha = node.alpha;
         bool is_late = depth >= 2 && node.move_number > 1 + int(ply == 0);
         int reduced = is_late ? clamped(full - reduction_of(node, candidate), 1, full + 1) : full;
         step_down(node, ply, move, checkers);
@@ -107,7 +107,7 @@ DEVICE int take_score(Memory& memory, Frame& node, int ply, int score) {
         return score < node.beta ? GO_ON : is_win(score) ? node.beta : score;
     }
     if (score > alpha && node.probe == REDUCED) {
-        node.child_depth = i8(node.child_depth + int(score > alpha + 45 + 2 * node.child_depth));
+        node.child_depth = u8(node.child_depth + int(score > alpha + 45 + 2 * node.child_depth));
         return descend(node, FULL_DEPTH, node.child_depth, alpha, alpha + 1, !node.is_cut);
     }
     if (score > alpha && node.probe == FULL_DEPTH && node.is_pv) {

@@ -65,7 +65,7 @@ DEVICE int descend(Frame& node, Probe probe, int depth, int alpha, int beta, boo
     node.probe = probe;
     child.alpha = i16(-beta);
     child.beta = i16(-alpha);
-    child.depth = i8(max(depth, 0));
+    child.depth = u8(max(depth, 0));
     child.is_pv = probe == FULL_WINDOW && node.is_pv;
     child.is_cut = is_cut;
     stack.ply++;

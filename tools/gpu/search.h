@@ -84,7 +84,7 @@ DEVICE int search_root(Memory& memory, int alpha, int beta, int depth, int most_
     Frame& root = frame_at(0);
     root.alpha = i16(alpha);
     root.beta = i16(beta);
-    root.depth = i8(depth);
+    root.depth = u8(depth);
     stack.ply = 0;
     for (int step = DESCEND;;) {
         if (step == DESCEND) {

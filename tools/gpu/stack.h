@@ -32,7 +32,7 @@ struct Frame {
     i16 alpha, beta, first_alpha, best, eval, raw_eval;
     Move move, best_move, tt_move, killer;
     u16 slot;
-    i8 depth, child_depth;
+    u8 depth, child_depth;
     // The plies since a capture, and those of them that a repetition can reach back over.
     u8 idle_plies, reversible_plies;
     u8 move_number, failure_count, quiet_count, cutoffs, victim, checker;
