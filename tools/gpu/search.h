@@ -24,11 +24,11 @@ struct Answer {
     u8 from, to;
 };
 
-// Gives each piece a lane: the one that it had in the game's last search, so that the histories still apply.
+DEVICE u8 lab_square(int square) { return u8(9 * rank_of(square) + file_of(square)); }
+
+// Gives each piece a lane: the one that it had in the game's last search, since the trail names hunted pieces by lane.
 DEVICE void set_up(const Request& request, const Memory& memory) {
-    auto code_at = [&](int square) {
-        return file_of(square) < 9 ? request.codes[9 * rank_of(square) + file_of(square)] : EMPTY;
-    };
+    auto code_at = [&](int square) { return file_of(square) < 9 ? request.codes[lab_square(square)] : EMPTY; };
     u32 lived = ballot([&](int lane) { return memory.squares[lane] != NOWHERE; });
     each([&](int lane) {
         int square = memory.squares[lane];
@@ -126,7 +126,6 @@ DEVICE Answer think(const Request& request, Memory& memory, u32 salt) {
         }
     }
     memory.trail[request.ply % (2 * TRAIL)] = footprint_at(0);
-    auto place = [](int square) { return u8(9 * rank_of(square) + file_of(square)); };
     int score = nodes == 0 ? frame_at(0).raw_eval : best.score;
-    return {u32(stack.nodes), i16(score), place(from_of(best.move)), place(to_of(best.move))};
+    return {u32(stack.nodes), i16(score), lab_square(from_of(best.move)), lab_square(to_of(best.move))};
 }

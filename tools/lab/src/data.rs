@@ -33,7 +33,7 @@ impl Sample {
         let (board, mover) = (setup(position).board, position.side_to_move());
         let (mut occupied, mut pieces) = (0_u128, [0; 16]);
         for square in 0..90 {
-            let source = if mover == Color::Red { square } else { (9 - square / 9) * 9 + square % 9 };
+            let source = if mover == Color::Red { square } else { flipped(square) };
             if let Some(piece) = board[source] {
                 let count = occupied.count_ones() as usize;
                 pieces[count / 2] |=
@@ -70,7 +70,7 @@ impl Sample {
     pub fn board(&self, is_turned: bool) -> [Option<u8>; 90] {
         let mut board = [None; 90];
         for (code, square) in self.pieces() {
-            let seen = if is_turned { (9 - square / 9) * 9 + square % 9 } else { square };
+            let seen = if is_turned { flipped(square) } else { square };
             board[seen] = Some(code as u8 ^ u8::from(is_turned));
         }
         board
@@ -109,6 +109,11 @@ impl Sample {
             && counts[..2] == [1, 1]
             && counts.iter().zip(MOST).all(|(&count, most)| count <= most)
     }
+}
+
+/// The square on the same file, with the ranks reversed.
+fn flipped(square: usize) -> usize {
+    (9 - square / 9) * 9 + square % 9
 }
 
 /// From 0 for a sure loss to 1 for a sure win.
