@@ -15,6 +15,7 @@ use crate::error::{Result, refuse};
 use crate::eval::Knowledge;
 use crate::eval::nnue::{Net, NetPool};
 use crate::rules::{Game, Rules};
+use crate::search::lag::Lag;
 use crate::search::tt::TtReader;
 use crate::search::{
     self, Detour, Job, Limits, Progress, SearchResult, Settings, Signals, TranspositionTable, Worker,
@@ -39,6 +40,7 @@ pub struct State {
     level_tt: Option<TranspositionTable>,
     workers: Vec<Worker>,
     settings: Settings,
+    lag: Lag,
     /// The rules that the TT and the workers' histories were filled under.
     learned_under: Rules,
 }
@@ -67,6 +69,7 @@ impl State {
             workers: eval_config.workers(1)?,
             eval_config,
             settings: Settings { move_overhead, ..Settings::default() },
+            lag: Lag::default(),
             learned_under: Rules::new(),
         })
     }
@@ -204,7 +207,12 @@ impl State {
         }
         let mut limits = limits.clone();
         limits.budget.nodes = limits.budget.nodes.into_iter().chain(nodes).min();
-        let settings = Settings { multi_pv: limits.lines.unwrap_or(self.settings.multi_pv), ..self.settings };
+        let side = game.position().side_to_move() as usize;
+        let settings = Settings {
+            multi_pv: limits.lines.unwrap_or(self.settings.multi_pv),
+            move_overhead: self.lag.begin_turn(side, &limits.budget, self.settings.move_overhead),
+            ..self.settings
+        };
         let detour = Detour::of(&mut self.workers[0], (game, &limits), settings, started, signals)?;
         let (game, limits) = detour.as_ref().map_or((game, &limits), |detour| (&detour.game, &detour.limits));
         self.learn_under(game.rules_or(self.rules()));
@@ -234,6 +242,7 @@ impl State {
             Some(detour) => detour.search(workers, &job, reporter),
             None => search::search(workers, &job, reporter),
         };
+        self.lag.end_turn(side, &limits.budget, started.elapsed());
         Ok(SearchResult { is_from_book: from_book.is_some_and(|found| found.is_move()), ..result })
     }
 

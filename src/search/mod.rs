@@ -7,6 +7,8 @@ mod history;
 mod history_updates;
 #[allow(missing_docs)]
 mod job;
+#[allow(missing_docs)]
+pub mod lag;
 mod limits;
 mod mate_hunt;
 mod move_loop;

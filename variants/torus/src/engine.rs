@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 use chuhe::internals::common::options::{self, Id, Value};
-use chuhe::internals::common::{Declaration, TimePolicy, TranspositionTable, guarded, thread};
+use chuhe::internals::common::{Declaration, Lag, TimePolicy, TranspositionTable, guarded, thread};
 
 use crate::error::{Result, quoted, refusal, refuse};
 use crate::search::{Job, Report, Reporter, Worker, search};
@@ -22,6 +22,7 @@ pub struct Engine {
     main: Worker,
     helpers: Vec<Worker>,
     time_policy: TimePolicy,
+    lag: Lag,
 }
 
 impl Engine {
@@ -42,6 +43,7 @@ impl Engine {
                 hard_multiple: 5,
                 stability_step: 0.06,
             },
+            lag: Lag::default(),
         })
     }
 
@@ -114,17 +116,20 @@ impl Engine {
         started: Instant,
         reporter: Reporter<'_>,
     ) -> Report {
-        let played_on = game.played_on();
+        let (played_on, side) = (game.played_on(), game.position().side_to_move() as usize);
+        let move_overhead = self.lag.begin_turn(side, &limits.budget, self.time_policy.move_overhead);
         let job = Job {
             game: played_on.as_ref().unwrap_or(game),
             budget: limits.budget,
             only_moves: limits.only_moves.as_deref(),
             tt: self.tt.begin_search(),
             signals: &limits.stop.clone().unwrap_or_default().0,
-            time_policy: self.time_policy,
+            time_policy: TimePolicy { move_overhead, ..self.time_policy },
             started,
         };
-        search(&mut self.main, &mut self.helpers, &job, reporter)
+        let report = search(&mut self.main, &mut self.helpers, &job, reporter);
+        self.lag.end_turn(side, &limits.budget, started.elapsed());
+        report
     }
 
     #[cfg(any(test, feature = "internals"))]
