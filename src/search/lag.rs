@@ -19,15 +19,17 @@ const MARGIN: f64 = 3.0;
 pub struct Lag {
     /// It may be below zero, so that the errors of a rounded clock cancel.
     mean: f64,
-    /// What each side's clock will show at its next turn, if nothing is lost.
-    expected: [Option<f64>; 2],
+    /// What each side's clock showed at its last turn, and what it will show at its next if nothing is lost.
+    clocks: [Option<(Duration, f64)>; 2],
 }
 
 impl Lag {
     /// Reads the clock of `side` (0 or 1) as its turn begins, and returns the overhead to allow for.
     pub fn begin_turn(&mut self, side: usize, budget: &Budget, least: Duration) -> Duration {
-        if let Some((expected, clock)) = self.expected[side].take().zip(budget.clock) {
-            let lost = expected - clock.remaining.as_secs_f64();
+        if let Some(((last, expected), clock)) = self.clocks[side].take().zip(budget.clock) {
+            let short = expected - clock.remaining.as_secs_f64();
+            // Some hosts send the same clock for every move. The increment that it lacks was not lost.
+            let lost = if clock.remaining == last { short.min(0.0) } else { short };
             if lost.abs() <= MAX_LAG {
                 self.mean += LATEST_SHARE * (lost - self.mean);
             }
@@ -38,8 +40,10 @@ impl Lag {
     pub fn end_turn(&mut self, side: usize, budget: &Budget, spent: Duration) {
         // Part of a ponder is off the clock, and the size of a top-up is not known.
         let clock = budget.clock.filter(|_| !budget.ponder && budget.moves_to_go != Some(1));
-        self.expected[side] = clock
-            .map(|clock| clock.remaining.as_secs_f64() + clock.increment.as_secs_f64() - spent.as_secs_f64());
+        self.clocks[side] = clock.map(|clock| {
+            let gained = clock.increment.as_secs_f64() - spent.as_secs_f64();
+            (clock.remaining, clock.remaining.as_secs_f64() + gained)
+        });
     }
 }
 
@@ -81,6 +85,16 @@ mod tests {
         assert_eq!(overhead(Budget::default(), [(0, 9000), (1, 8000)]), 10);
         assert_eq!(overhead(Budget { ponder: true, ..Budget::default() }, falling_by(250)), 10);
         assert_eq!(overhead(Budget { moves_to_go: Some(1), ..Budget::default() }, falling_by(250)), 10);
+    }
+
+    #[test]
+    fn an_increment_that_a_standing_clock_never_gains_is_not_lag() {
+        let clock = Clock { remaining: 200 * LEAST, increment: 100 * LEAST };
+        let (budget, mut lag) = (Budget { clock: Some(clock), ..Budget::default() }, Lag::default());
+        for _ in 0..20 {
+            assert_eq!(lag.begin_turn(0, &budget, LEAST), LEAST);
+            lag.end_turn(0, &budget, 70 * LEAST);
+        }
     }
 
     #[test]
