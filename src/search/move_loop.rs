@@ -49,6 +49,10 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let mut failures = ArrayVec::<Move, 32>::new();
         let may_prune = self.may_prune(position);
         while let Some(mv) = picker.next(self.isa, position, self.histories, &self.params) {
+            self.tt.prefetch(position.key_after(mv));
+            if let Some(next) = picker.upcoming() {
+                self.tt.prefetch(position.key_after(next));
+            }
             if Some(mv) == excluded || !position.is_legal(mv) {
                 continue;
             }

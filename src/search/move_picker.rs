@@ -45,9 +45,9 @@ pub struct MovePicker {
 
     /// The score above the move's bits, so that the greatest is the best. Padding follows them.
     listed: ArrayVec<i32, { MAX_MOVES + LANES }>,
-    /// How many of those are still to be handed out, and a bound on them that the others exceed.
+    /// How many of those are still to be handed out, and the best of them.
     left: usize,
-    ceiling: i32,
+    best: i32,
     bad_captures: ArrayVec<Move, MAX_CAPTURES>,
     next_bad_capture: usize,
 }
@@ -69,7 +69,7 @@ impl MovePicker {
 
             listed: ArrayVec::new(),
             left: 0,
-            ceiling: i32::MAX,
+            best: 0,
             bad_captures: ArrayVec::new(),
             next_bad_capture: 0,
         }
@@ -246,23 +246,35 @@ impl MovePicker {
 
     #[inline(always)]
     fn close_list(&mut self) {
-        (self.left, self.ceiling) = (self.listed.len(), i32::MAX);
+        self.left = self.listed.len();
         let _ = self.listed.try_extend_from_slice(&[i32::MIN; LANES - 1]);
+        self.best = self.best_up_to(i32::MAX);
     }
 
     #[inline(always)]
     fn take_best(&mut self) -> Option<(Move, i32)> {
         self.left = self.left.checked_sub(1)?;
+        let best = self.best;
+        self.best = self.best_up_to(best.wrapping_sub(1));
+        Some((Move::unpack(best as u16)?, best >> 16))
+    }
+
+    /// The listed move that is next in line.
+    #[inline(always)]
+    pub fn upcoming(&self) -> Option<Move> {
+        Move::unpack(self.best as u16).filter(|_| self.left > 0)
+    }
+
+    #[inline(always)]
+    fn best_up_to(&self, ceiling: i32) -> i32 {
         // A move that was handed out wraps to a huge gap, so nothing is removed, and the loop vectorises.
         let mut gaps = [u32::MAX; LANES];
         for listed in self.listed.as_chunks::<LANES>().0 {
             for (gap, &listed) in gaps.iter_mut().zip(listed) {
-                *gap = (*gap).min(self.ceiling.wrapping_sub(listed) as u32);
+                *gap = (*gap).min(ceiling.wrapping_sub(listed) as u32);
             }
         }
-        let best = self.ceiling.wrapping_sub(gaps.into_iter().fold(u32::MAX, u32::min) as i32);
-        self.ceiling = best.wrapping_sub(1);
-        Some((Move::unpack(best as u16)?, best >> 16))
+        ceiling.wrapping_sub(gaps.into_iter().fold(u32::MAX, u32::min) as i32)
     }
 }
 

@@ -69,6 +69,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         }
         let mut tried = 0;
         while let Some(mv) = picker.next(self.isa, position, self.histories, &self.params) {
+            self.tt.prefetch(position.key_after(mv));
             if !position.is_legal(mv) {
                 continue;
             }

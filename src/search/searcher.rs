@@ -144,7 +144,6 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
         gives_check: bool,
         ply: usize,
     ) {
-        self.tt.prefetch(position.key_after(mv));
         self.nodes += 1;
         self.stack_at(ply).slot = history::slot_of(position, mv);
         self.evaluator.push(position, mv);
