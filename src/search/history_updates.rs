@@ -17,14 +17,10 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let (bonus, context, is_quiet) = (self.bonus(depth), &self.context(ply), !position.is_capture(best));
         self.histories.update(params, position, best, context, bonus);
         for &mv in failures {
-            if is_quiet || position.is_capture(mv) {
-                self.histories.update(
-                    params,
-                    position,
-                    mv,
-                    context,
-                    -bonus * params.history_malus_16ths / 16,
-                );
+            let is_capture = position.is_capture(mv);
+            if is_quiet || is_capture {
+                let share = if is_capture { params.capture_malus_16ths } else { params.quiet_malus_16ths };
+                self.histories.update(params, position, mv, context, -bonus * share / 16);
             }
         }
         if is_quiet {
@@ -74,6 +70,6 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
     #[inline(always)]
     fn bonus(&self, depth: i32) -> i32 {
         let params = &self.params;
-        (params.history_bonus_per_depth * depth - params.history_bonus_offset).min(params.history_bonus_max)
+        (params.history_bonus_base + params.history_bonus_per_depth * depth).min(params.history_bonus_max)
     }
 }

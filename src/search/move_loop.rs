@@ -44,11 +44,13 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
     #[inline(always)]
     pub fn search_moves<const PV: bool>(&mut self, node: &Node<'_>) -> (i32, Option<Move>) {
         let (Query { mut alpha, beta, ply, excluded, .. }, position) = (node.query, node.position);
+        let node = &mut Node { ..*node };
         let mut picker = self.picker(node);
         let (mut best, mut best_move, mut number) = (-INFINITE, None, 0);
         let mut failures = ArrayVec::<Move, 32>::new();
         let may_prune = self.may_prune(position);
         while let Some(mv) = picker.next(self.isa, position, self.histories, &self.params) {
+            // An entry takes about as long to come from memory as a leaf does to search, so it is asked for a move ahead.
             self.tt.prefetch(position.key_after(mv));
             if let Some(next) = picker.upcoming() {
                 self.tt.prefetch(position.key_after(next));
@@ -86,6 +88,10 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
                 self.stack_at(ply).cutoffs += 1;
                 break;
             }
+            // A second move that raises alpha is rare, so the rest are searched a ply less.
+            if PV && node.query.depth >= self.params.raised_alpha_min_depth && !score::is_decisive(score) {
+                node.query.depth -= 1;
+            }
         }
         if number == 0 {
             // A side with no legal move loses, in check or not, so there is no stalemate score.
@@ -106,7 +112,8 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         self.stack_at(ply).against = Attacks::against_mover(node.position);
         let mut picker = MovePicker::all(node.entry.mv, self.stack_at(ply).killer, self.context(ply));
         if depth >= self.params.policy_min_depth {
-            let floor = -self.params.unlikely_margin * depth;
+            let floor =
+                -self.params.unlikely_margin * depth - self.params.unlikely_tt_pv * i32::from(node.tt_pv);
             picker.use_policy(node.position, (depth <= self.params.unlikely_max_depth).then_some(floor));
         }
         picker
@@ -165,14 +172,14 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let affordable_loss = if candidate.gives_check {
             params.see_check_margin * depth
         } else if candidate.is_capture {
-            params.see_capture_margin * depth
+            params.see_capture_margin * depth + candidate.history * params.see_history_1024ths / 1024
         } else {
             let reduction = self.base_reduction(depth, candidate) / 1024;
             let reduced = (depth - 1 - reduction).max(0);
             if self.is_futile(node, reduced, alpha) {
                 return true;
             }
-            params.see_quiet_margin * reduced * reduced
+            params.see_quiet_base + params.see_quiet_margin * reduced * reduced
         };
         depth <= params.see_max_depth && !node.position.see_ge(candidate.mv, -affordable_loss)
     }
@@ -210,8 +217,10 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             Singularity::Extend(0)
         } else if !PV && rest >= beta && !score::is_decisive(rest) {
             Singularity::MultiCut(rest)
+        } else if entry.score >= beta {
+            Singularity::Extend(-3)
         } else {
-            Singularity::Extend(if entry.score >= beta || cut { -2 } else { 0 })
+            Singularity::Extend(if cut { -2 } else { 0 })
         }
     }
 
@@ -232,7 +241,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let mut score = INFINITE;
         // Step 12. Late move reductions (LMR), and a re-search if the move beats alpha.
         if depth >= self.params.lmr_min_depth && candidate.number > 1 + i32::from(ply == 0) {
-            let reduced = (full - self.reduction(node, candidate)).min(full + 1).max(1);
+            let reduced = (full - self.reduction(node, candidate)).min(full).max(1);
             score = -self.search::<false>(&child, probe(reduced, true));
             if score > alpha && reduced < full {
                 full += i32::from(score > alpha + self.params.research_deeper_margin + 2 * full);
@@ -264,10 +273,12 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
                 / 1024
     }
 
-    /// The LMR reduction, in plies. A promising move's may be below zero.
+    /// The LMR reduction, in plies. It may be below zero.
     #[inline(always)]
     fn reduction(&mut self, node: &Node<'_>, candidate: Candidate) -> i32 {
-        let is_often_refuted = self.stack_at(node.query.ply + 1).cutoffs > 2;
+        let Query { alpha, ply, .. } = node.query;
+        let is_often_refuted = self.stack_at(ply + 1).cutoffs > 2;
+        let shortfall = node.eval.map_or(0, |eval| (alpha - eval).clamp(-100, 200));
         let params = &self.params;
         let tt_move_captures = node.entry.mv.is_some_and(|mv| node.position.is_capture(mv));
         let reduction = self.base_reduction(node.query.depth, candidate)
@@ -276,7 +287,8 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             + params.lmr_tt_capture * i32::from(tt_move_captures & !candidate.is_capture)
             + params.lmr_many_cutoffs * i32::from(is_often_refuted)
             + params.lmr_no_tt_move * i32::from(node.query.cut & node.entry.mv.is_none())
-            - params.lmr_less_per_move * candidate.number
+            + params.lmr_per_ply * (ply.min(12) as i32 - 5)
+            + params.lmr_per_centipawn * shortfall
             - params.lmr_check * i32::from(candidate.gives_check)
             - params.lmr_tt_pv * i32::from(node.tt_pv);
         reduction / 1024

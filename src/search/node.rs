@@ -42,7 +42,7 @@ pub struct Node<'a> {
     pub raw_eval: Option<i32>,
     /// The corrected static eval, unless in check.
     pub eval: Option<i32>,
-    /// Whether the static eval is higher than at our last turn.
+    /// Whether the static eval is higher than at our last turn. For the move loop, so is one that reaches beta.
     pub improving: bool,
 }
 
@@ -94,6 +94,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
                 return score;
             }
         }
+        node.improving |= node.eval.is_some_and(|eval| eval >= query.beta);
         // Step 9. Internal iterative reduction (IIR): with no TT move, ordering is poor, and a shallower search
         // finds one for next time.
         if (PV || query.cut) && entry.mv.is_none() && query.depth >= self.params.iir_min_depth {
@@ -103,7 +104,8 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let (mut score, best_move) = self.search_moves::<PV>(&node);
         // A shallow fail high is a rough guess, so its score is pulled toward beta.
         if score > query.beta && !score::is_decisive(score) && !score::is_decisive(query.beta) {
-            score = (score * query.depth + query.beta) / (query.depth + 1);
+            let pull = self.params.fail_high_pull;
+            score = (score * query.depth + query.beta * pull) / (query.depth + pull);
         }
         if !self.stopped && query.excluded.is_none() {
             self.record::<PV>(&node, score, best_move);

@@ -44,7 +44,7 @@ impl Params {
         const NEVER: i32 = 999;
         if steps >= 1 {
             (self.lmp_max_depth, self.lmr_min_depth, self.lmr_history_1024ths) = (0, NEVER, 0);
-            self.unlikely_max_depth = 0;
+            (self.unlikely_max_depth, self.raised_alpha_min_depth) = (0, NEVER);
         }
         if steps >= 2 {
             (self.rfp_max_depth, self.razor_max_depth, self.probcut_min_depth) = (0, 0, NEVER);
@@ -64,24 +64,25 @@ params! {
     hunt_deficit = 300,
     hunt_share_16ths = 4,
 
-    iir_min_depth = 4,
+    iir_min_depth = 2,
+    fail_high_pull = 3,
 
     rfp_max_depth = 9,
     rfp_margin = 26,
-    rfp_square = 3,
+    rfp_square = 4,
     rfp_improving = 28,
     rfp_threat = 70,
-    rfp_doubt_16ths = 10,
+    rfp_doubt_16ths = 8,
 
     razor_max_depth = 4,
-    razor_margin = 220,
+    razor_margin = 360,
 
     nmp_min_depth = 2,
-    nmp_margin = 40,
-    nmp_margin_per_depth = 10,
+    nmp_margin = 28,
+    nmp_margin_per_depth = 12,
     nmp_reduction = 4500,
     nmp_reduction_per_depth = 358,
-    nmp_reduction_per_margin = 5,
+    nmp_reduction_per_margin = 9,
     nmp_verify_min_depth = 12,
 
     probcut_min_depth = 5,
@@ -89,21 +90,24 @@ params! {
     probcut_reduction = 4,
 
     lmp_max_depth = 12,
-    lmp_base = 6,
-    lmp_tt_pv = 12,
+    lmp_base = 13,
+    lmp_tt_pv = 16,
     lmp_square_16ths = 16,
 
     unlikely_max_depth = 12,
-    unlikely_margin = 5800,
+    unlikely_margin = 6000,
+    unlikely_tt_pv = 3500,
 
     futility_max_depth = 8,
     futility_base = 30,
     futility_margin = 62,
 
     see_max_depth = 10,
-    see_quiet_margin = 28,
-    see_capture_margin = 265,
-    see_check_margin = 640,
+    see_quiet_base = 90,
+    see_quiet_margin = 44,
+    see_capture_margin = 390,
+    see_history_1024ths = 30,
+    see_check_margin = 845,
 
     singular_min_depth = 6,
     singular_margin_16ths = 16,
@@ -111,34 +115,38 @@ params! {
     singular_shallow_margin = 25,
 
     lmr_min_depth = 2,
-    lmr_base = 600,
-    lmr_log_product = 370,
-    lmr_cut_node = 1600,
-    lmr_not_improving = 700,
-    lmr_tt_pv = 1000,
+    lmr_base = 550,
+    lmr_log_product = 340,
+    lmr_cut_node = 1700,
+    lmr_not_improving = 900,
+    lmr_tt_pv = 1280,
     lmr_check = 1000,
-    lmr_tt_capture = 700,
+    lmr_tt_capture = 450,
     lmr_many_cutoffs = 900,
     lmr_no_tt_move = 700,
-    lmr_less_per_move = 40,
-    lmr_history_1024ths = 110,
+    lmr_per_ply = 80,
+    lmr_per_centipawn = 4,
+    lmr_history_1024ths = 139,
     research_deeper_margin = 45,
+    raised_alpha_min_depth = 3,
 
-    quiescence_max_captures = 2,
+    quiescence_max_captures = 3,
     delta_margin = 150,
+    delta_victim_16ths = 20,
     quiescence_see_margin = 90,
 
     policy_min_depth = 1,
-    policy_weight = 14,
-    policy_neutral = 900,
-    policy_least = 2100,
+    policy_weight = 21,
+    policy_neutral = 830,
+    policy_least = 2450,
 
-    history_bonus_per_depth = 490,
-    history_bonus_offset = 120,
+    history_bonus_per_depth = 440,
+    history_bonus_base = 115,
     history_bonus_max = 2800,
-    history_malus_16ths = 7,
+    quiet_malus_16ths = 7,
+    capture_malus_16ths = 13,
     research_bonus_16ths = 10,
-    fail_low_bonus_16ths = 8,
+    fail_low_bonus_16ths = 11,
     swing_bonus_per_centipawn = 16,
     swing_bonus_max = 1200,
     main_history_16ths = 20,

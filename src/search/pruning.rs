@@ -120,6 +120,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             if !position.see_ge(mv, raised - eval) || !position.is_legal(mv) {
                 continue;
             }
+            self.tt.prefetch(position.key_after(mv));
             let mut child = position.clone();
             self.make_move(position, &mut child, mv, position.gives_check(mv), ply);
             let mut score = -self.qsearch::<false>(&child, -raised, 1 - raised, ply + 1);

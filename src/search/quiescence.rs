@@ -81,7 +81,8 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
                     continue;
                 }
                 // Delta pruning, and then SEE pruning.
-                if let Some(futility) = futility.map(|futility| futility + victim.kind().value())
+                let gain = victim.kind().value() * self.params.delta_victim_16ths / 16;
+                if let Some(futility) = futility.map(|futility| futility + gain)
                     && futility <= alpha
                     && !gives_check
                 {

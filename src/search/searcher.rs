@@ -134,6 +134,7 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
     }
 
     /// Steps down the tree: turns `child`, a copy of `position`, into the position after `mv`.
+    /// The caller prefetches its TT entry, since it can do so sooner.
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn make_move(

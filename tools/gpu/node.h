@@ -1,6 +1,6 @@
 // A node's first steps and its last: the rules, the transposition table, the static eval and forward pruning.
 //
-// The numbers are those of `src/search/params.rs`, with self-play's changes for short searches.
+// The numbers have the meanings that `src/search/params.rs` gives them, but are set for short searches.
 #pragma once
 
 #include "picker.h"
