@@ -14,7 +14,7 @@ use crate::protocol::session::Callback;
 pub use crate::protocol::{go, parse};
 pub use crate::search::budget::{Budget, Clock};
 pub use crate::search::lag::Lag;
-pub use crate::search::time::{Confidence, TimePolicy, Timer};
+pub use crate::search::time::{TimePolicy, Timer};
 pub use crate::search::tt::{Entry, Packed, SharedTt, TranspositionTable};
 pub use crate::search::{Bound, Signals, score};
 pub use crate::simd::{Backend, Isa, Simd, WithSimd};

@@ -63,7 +63,6 @@ impl Job<'_> {
             expects_pondering: self.settings.expects_pondering,
             horizon: params.time_horizon as u32,
             hard_multiple: params.time_hard_multiple as u32,
-            stability_step: f64::from(params.time_stability_100ths) / 100.0,
         };
         Timer::new(&self.limits.budget, &policy, self.started)
     }

@@ -3,6 +3,7 @@
 mod adjudication;
 #[allow(missing_docs)]
 pub mod budget;
+mod doubt;
 mod history;
 mod history_updates;
 #[allow(missing_docs)]

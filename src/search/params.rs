@@ -160,7 +160,11 @@ params! {
     fade_from_ply = 20,
     fade_1024ths_per_ply = 4,
 
-    time_horizon = 40,
-    time_hard_multiple = 5,
-    time_stability_100ths = 10,
+    time_horizon = 24,
+    time_hard_multiple = 7,
+    time_stretch_100ths = 87,
+    time_share_power_100ths = 118,
+    time_swing_power_100ths = 40,
+    time_new_move_100ths = 339,
+    time_new_reply_100ths = 134,
 }

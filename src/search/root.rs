@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::doubt::Doubt;
 use super::job::Reporter;
 use super::mate_hunt::{Hunt, Proved};
 use super::move_picker::MovePicker;
@@ -11,7 +12,6 @@ use super::prover::{Moves, Proofs};
 use super::score::{self, Bound, DRAW, INFINITE, MATE, Score};
 use super::searcher::Searcher;
 use super::skill::shifted;
-use super::time::Confidence;
 use super::tt::Entry;
 use super::{Line, Progress, WdlModel, tablebase};
 use crate::board::Move;
@@ -85,23 +85,18 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             self.timer = Some(self.job.timer(&self.params));
             self.next_poll = GRACE_NODES;
         }
-        let (mut stable_iterations, mut hunt) = (0, Hunt::new(proofs, self.job.game.position()));
+        let (mut doubt, mut hunt) = (Doubt::default(), Hunt::new(proofs, self.job.game.position()));
         for depth in 1..=self.job.limits.budget.last_depth() {
-            let (last_move, last_score) = (moves[0].line[0], moves[0].score);
             self.root_depth = depth as i32;
             self.deepen(&mut moves, wanted);
             if reporter.is_some() {
                 self.take_proved_mate(&mut hunt, &mut moves);
             }
             self.report(&moves[..wanted], &mut reporter);
-            stable_iterations = if moves[0].line[0] == last_move { stable_iterations + 1 } else { 0 };
-            let confidence = Confidence {
-                best_move_share: moves[0].nodes as f64 / self.nodes.max(1) as f64,
-                stable_iterations,
-                score_drop: last_score - moves[0].score,
-            };
+            let best_move_share = moves[0].nodes as f64 / self.nodes.max(1) as f64;
+            let stretch = doubt.stretch(&self.params, &moves[0].line, moves[0].score, best_move_share);
             self.next_poll = 0;
-            if self.should_stop() || self.is_finished(&moves, &confidence) {
+            if self.should_stop() || self.is_finished(&moves, stretch) {
                 break;
             }
         }
@@ -281,7 +276,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         }
     }
 
-    fn is_finished(&mut self, moves: &[RootMove], confidence: &Confidence) -> bool {
+    fn is_finished(&mut self, moves: &[RootMove], stretch: f64) -> bool {
         let (limits, Some(timer)) = (self.job.limits, &mut self.timer) else { return false };
         let mate = match Score::from_search(moves[0].score) {
             Score::Mate(moves) => Some(moves),
@@ -292,6 +287,6 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let is_forced = is_only_move || mate.is_some_and(|mate| self.root_depth > 4 * mate.abs() + 10);
         mate.zip(limits.budget.mate).is_some_and(|(found, wanted)| found > 0 && found as u32 <= wanted)
             || limits.budget.soft_nodes.is_some_and(|soft| self.nodes >= soft)
-            || timer.has_thought_enough(confidence, is_forced && self.root_depth >= 4)
+            || timer.has_thought_enough(stretch, is_forced && self.root_depth >= 4)
     }
 }

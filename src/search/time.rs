@@ -34,18 +34,6 @@ pub struct TimePolicy {
     pub horizon: u32,
     /// The hard limit, in soft limits.
     pub hard_multiple: u32,
-    /// The share of the soft limit that each iteration with the same best move takes off.
-    pub stability_step: f64,
-}
-
-/// How settled a search looks after an iteration.
-pub struct Confidence {
-    /// The share of all nodes that went into the best move.
-    pub best_move_share: f64,
-    /// Iterations since the best move changed.
-    pub stable_iterations: u32,
-    /// Centipawns lost since the iteration before.
-    pub score_drop: i32,
 }
 
 pub struct Timer<S = Instant> {
@@ -58,7 +46,6 @@ pub struct Timer<S = Instant> {
     hard_limit: Option<Duration>,
     /// The soft limit passed while pondering, so the answer is due at the ponder hit.
     overdue: bool,
-    stability_step: f64,
 }
 
 impl<S: Stopwatch> Timer<S> {
@@ -71,7 +58,6 @@ impl<S: Stopwatch> Timer<S> {
             soft_limit,
             hard_limit: hard_limit.into_iter().chain(budget.move_time).min(),
             overdue: false,
-            stability_step: policy.stability_step,
         }
     }
 
@@ -86,14 +72,10 @@ impl<S: Stopwatch> Timer<S> {
         })
     }
 
-    /// The soft limit: whether to answer now rather than start another iteration.
-    pub fn has_thought_enough(&mut self, confidence: &Confidence, only_move: bool) -> bool {
+    /// The soft limit, times `stretch`: whether to answer now rather than start another iteration.
+    pub fn has_thought_enough(&mut self, stretch: f64, only_move: bool) -> bool {
         let Some(soft) = self.soft_limit else { return false };
-        let focus = 2.0 - 1.5 * confidence.best_move_share;
-        let stability = 1.0 + self.stability_step * (5.0 - f64::from(confidence.stable_iterations.min(8)));
-        let worry = (1.0 + f64::from(confidence.score_drop) / 100.0).clamp(0.85, 1.5);
-        let wanted = soft.as_secs_f64() * focus * stability * worry;
-        self.overdue = only_move || self.stopwatch.elapsed().as_secs_f64() >= wanted;
+        self.overdue = only_move || self.stopwatch.elapsed().as_secs_f64() >= soft.as_secs_f64() * stretch;
         self.overdue && self.on_clock_since.is_some()
     }
 }
@@ -127,8 +109,10 @@ impl<S: Stopwatch> Pacer<S> {
 fn allot(clock: Clock, moves_to_go: Option<u32>, policy: &TimePolicy) -> (Duration, Duration) {
     // Few games last this many more moves, so a later top-up is as good as none.
     const FARTHEST_TOP_UP: u32 = 200;
+    // With no top-up in sight, the overhead of this many moves is kept in hand.
+    const RESERVED_MOVES: u32 = 40;
     let (horizon, moves_to_go) = (policy.horizon, moves_to_go.filter(|&due| due <= FARTHEST_TOP_UP));
-    let (overhead, due) = (policy.move_overhead, moves_to_go.unwrap_or(horizon));
+    let (overhead, due) = (policy.move_overhead, moves_to_go.unwrap_or(RESERVED_MOVES.max(horizon)));
     let (spare, lag) = (clock.remaining.saturating_sub(overhead), overhead.saturating_sub(clock.increment));
     // What the moves before the next top-up will lose to the overhead, beyond their increments, is set aside.
     let reserve = lag.saturating_mul(due - 1);
@@ -156,16 +140,8 @@ pub(crate) mod tests {
         pub static NAPS: Cell<u32> = const { Cell::new(0) };
     }
 
-    const POLICY: TimePolicy = TimePolicy {
-        move_overhead: millis(10),
-        expects_pondering: false,
-        horizon: 40,
-        hard_multiple: 5,
-        stability_step: 0.1,
-    };
-
-    /// Scales the soft limit by exactly 1.25.
-    const USUAL: Confidence = Confidence { best_move_share: 0.5, stable_iterations: 5, score_drop: 0 };
+    const POLICY: TimePolicy =
+        TimePolicy { move_overhead: millis(10), expects_pondering: false, horizon: 40, hard_multiple: 5 };
 
     const fn millis(count: u64) -> Duration {
         Duration::from_millis(count)
@@ -211,20 +187,17 @@ pub(crate) mod tests {
     }
 
     #[test]
-    fn the_soft_limit_stretches_with_doubt_and_shrinks_with_confidence() {
-        let answer = |budget, confidence, only_move| {
+    fn the_soft_limit_is_stretched_and_an_only_move_gets_none() {
+        let answer = |budget, stretch, only_move| {
             let now = Cell::default();
             let mut timer = Timer::new(&budget, &POLICY, &now);
-            first_time(&now, || timer.has_thought_enough(&confidence, only_move))
+            first_time(&now, || timer.has_thought_enough(stretch, only_move))
         };
-        let time = |confidence| answer(on_clock(), confidence, false).unwrap();
-        assert_eq!(time(USUAL), 1250);
-        assert_eq!(time(Confidence { best_move_share: 1.0, ..USUAL }), 500);
-        assert_eq!(time(Confidence { stable_iterations: 0, ..USUAL }), 1875);
-        assert_eq!(time(Confidence { score_drop: 900, ..USUAL }), 1875);
-        assert_eq!(answer(on_clock(), USUAL, true), Some(0));
+        assert_eq!(answer(on_clock(), 0.5, false), Some(500));
+        assert_eq!(answer(on_clock(), 1.25, false), Some(1250));
+        assert_eq!(answer(on_clock(), 1.25, true), Some(0));
         // A move time is spent in full, even on an only move.
-        assert_eq!(answer(Budget { move_time: Some(millis(300)), ..Budget::default() }, USUAL, true), None);
+        assert_eq!(answer(Budget { move_time: Some(millis(300)), ..Budget::default() }, 1.0, true), None);
     }
 
     #[test]
@@ -240,7 +213,7 @@ pub(crate) mod tests {
     fn a_soft_limit_that_passed_while_pondering_ends_the_search_at_the_hit() {
         let (now, signals) = (Cell::new(millis(2000)), Signals::default());
         let mut timer = Timer::new(&Budget { ponder: true, ..on_clock() }, &POLICY, &now);
-        assert!(!timer.has_thought_enough(&USUAL, false) && !timer.is_out_of_time(&signals));
+        assert!(!timer.has_thought_enough(1.0, false) && !timer.is_out_of_time(&signals));
         signals.hit_ponder();
         assert!(timer.is_out_of_time(&signals));
     }

@@ -41,7 +41,6 @@ impl Engine {
                 expects_pondering: false,
                 horizon: 26,
                 hard_multiple: 5,
-                stability_step: 0.06,
             },
             lag: Lag::default(),
         })

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use chuhe::Score;
 use chuhe::internals::common::score::{self, DRAW, INFINITE};
-use chuhe::internals::common::{Confidence, Isa, shown_score};
+use chuhe::internals::common::{Isa, shown_score};
 
 use super::node::Node;
 use super::picker::Picker;
@@ -21,6 +21,14 @@ struct Root {
     line: Vec<Move>,
     score: i32,
     depth: i32,
+}
+
+/// The factor for the soft limit. It falls as the best move takes more of the nodes and stays best, and rises as the score drops.
+fn stretch(best_move_share: f64, stable_iterations: u32, score_drop: i32) -> f64 {
+    let focus = 2.0 - 1.5 * best_move_share;
+    let stability = 1.0 + 0.06 * (5.0 - f64::from(stable_iterations.min(8)));
+    let worry = (1.0 + f64::from(score_drop) / 100.0).clamp(0.85, 1.5);
+    focus * stability * worry
 }
 
 impl<I: Isa> Searcher<'_, I> {
@@ -44,9 +52,8 @@ impl<I: Isa> Searcher<'_, I> {
             }
             stable_iterations = if root.line[0] == last_move { stable_iterations + 1 } else { 0 };
             let best_move_share = root.moves[0].1 as f64 / self.nodes.max(1) as f64;
-            let confidence =
-                Confidence { best_move_share, stable_iterations, score_drop: last_score - root.score };
-            if self.poll() || self.has_answer(&root, &confidence) {
+            let stretch = stretch(best_move_share, stable_iterations, last_score - root.score);
+            if self.poll() || self.has_answer(&root, stretch) {
                 break;
             }
         }
@@ -119,7 +126,7 @@ impl<I: Isa> Searcher<'_, I> {
         }
     }
 
-    fn has_answer(&mut self, root: &Root, confidence: &Confidence) -> bool {
+    fn has_answer(&mut self, root: &Root, stretch: f64) -> bool {
         let Some(timer) = &mut self.timer else { return false };
         let mut is_forced = root.moves.len() == 1;
         if let Score::Mate(moves) = shown_score(root.score) {
@@ -130,6 +137,6 @@ impl<I: Isa> Searcher<'_, I> {
             is_forced |= root.depth > 4 * moves.abs() + 10;
         }
         self.job.budget.soft_nodes.is_some_and(|soft| self.nodes >= soft)
-            || timer.has_thought_enough(confidence, is_forced && root.depth >= ASPIRATION_MIN_DEPTH)
+            || timer.has_thought_enough(stretch, is_forced && root.depth >= ASPIRATION_MIN_DEPTH)
     }
 }
