@@ -28,6 +28,7 @@ pub mod prior;
 pub(crate) mod prover;
 mod pruning;
 mod quiescence;
+mod reductions;
 mod report;
 mod root;
 pub mod score;
@@ -36,6 +37,7 @@ mod searcher;
 mod signals;
 mod skill;
 mod tablebase;
+mod team;
 #[allow(missing_docs)]
 mod threads;
 #[allow(missing_docs)]

@@ -6,21 +6,10 @@ use super::move_picker::MovePicker;
 use super::node::{Node, Query};
 use super::score::{self, Bound, INFINITE};
 use super::searcher::Searcher;
-use crate::board::{Move, const_array};
+use crate::board::Move;
 use crate::eval::Evaluator;
 use crate::eval::reach::Attacks;
 use crate::simd::Isa;
-
-/// 32 × the natural logarithm, in integers so that every platform searches alike.
-static LOG: [i32; 128] = const_array!(128, 0, |n| {
-    // The harmonic number, less Euler's constant and half its last term.
-    let (mut sum, mut k) = (0, 1);
-    while k <= n {
-        sum += (1 << 20) / k as i32;
-        k += 1;
-    }
-    if n < 2 { 0 } else { (sum - 605_254 - (1 << 19) / n as i32 + (1 << 14)) >> 15 }
-});
 
 /// A legal move that is about to be searched.
 #[derive(Clone, Copy)]
@@ -49,26 +38,44 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let (mut best, mut best_move, mut number) = (-INFINITE, None, 0);
         let mut failures = ArrayVec::<Move, 32>::new();
         let may_prune = self.may_prune(position);
-        while let Some(mv) = picker.next(self.isa, position, self.histories, &self.params) {
-            // An entry takes about as long to come from memory as a leaf does to search, so it is asked for a move ahead.
-            self.tt.prefetch(position.key_after(mv));
-            if let Some(next) = picker.upcoming() {
-                self.tt.prefetch(position.key_after(next));
-            }
-            if Some(mv) == excluded || !position.is_legal(mv) {
-                continue;
-            }
-            number += 1;
-            let candidate = self.candidate(node, mv, number);
-            // Nothing is skipped until a move is known not to lose, so a loss is always proven.
-            if may_prune && !score::is_loss(best) && self.prunes_move(node, candidate, alpha, &mut picker) {
-                continue;
-            }
+        let team = self.team.filter(|_| node.query.depth >= self.params.defer_min_depth);
+        let mut deferred = ArrayVec::<Candidate, 16>::new();
+        loop {
+            let candidate = if let Some(mv) = picker.next(self.isa, position, self.histories, &self.params) {
+                // An entry takes about as long to come from memory as a leaf does to search, so it is asked for a move ahead.
+                self.tt.prefetch(position.key_after(mv));
+                if let Some(next) = picker.upcoming() {
+                    self.tt.prefetch(position.key_after(next));
+                }
+                if Some(mv) == excluded || !position.is_legal(mv) {
+                    continue;
+                }
+                number += 1;
+                let candidate = self.candidate(node, mv, number);
+                // Nothing is skipped until a move is known not to lose, so a loss is always proven.
+                if may_prune && !score::is_loss(best) && self.prunes_move(node, candidate, alpha, &mut picker)
+                {
+                    continue;
+                }
+                // A later move that another thread is searching waits for the end, when its result may be in the TT.
+                let is_busy = team.is_some_and(|team| number > 1 && team.is_busy(position.key_after(mv)));
+                if is_busy && deferred.try_push(candidate).is_ok() {
+                    continue;
+                }
+                candidate
+            } else {
+                let Some(candidate) = deferred.pop_at(0) else { break };
+                candidate
+            };
+            let mv = candidate.mv;
             let extension = match self.singularity::<PV>(node, mv) {
                 Singularity::Extend(plies) => plies,
                 Singularity::MultiCut(score) => return (score, None),
             };
+            let team = team.filter(|_| candidate.number > 1);
+            team.inspect(|team| team.set_busy(position.key_after(mv), true));
             let score = self.search_move::<PV>(node, candidate, alpha, extension);
+            team.inspect(|team| team.set_busy(position.key_after(mv), false));
             if self.stopped {
                 return (best, None);
             }
@@ -262,35 +269,5 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         }
         self.unmake_move();
         score
-    }
-
-    /// In 1024ths of a ply.
-    #[inline(always)]
-    fn base_reduction(&self, depth: i32, candidate: Candidate) -> i32 {
-        let logs = LOG[depth as usize % LOG.len()] * LOG[candidate.number as usize % LOG.len()];
-        self.params.lmr_base
-            + (logs * self.params.lmr_log_product - candidate.history * self.params.lmr_history_1024ths)
-                / 1024
-    }
-
-    /// The LMR reduction, in plies. It may be below zero.
-    #[inline(always)]
-    fn reduction(&mut self, node: &Node<'_>, candidate: Candidate) -> i32 {
-        let Query { alpha, ply, .. } = node.query;
-        let is_often_refuted = self.stack_at(ply + 1).cutoffs > 2;
-        let shortfall = node.eval.map_or(0, |eval| (alpha - eval).clamp(-100, 200));
-        let params = &self.params;
-        let tt_move_captures = node.entry.mv.is_some_and(|mv| node.position.is_capture(mv));
-        let reduction = self.base_reduction(node.query.depth, candidate)
-            + params.lmr_cut_node * i32::from(node.query.cut)
-            + params.lmr_not_improving * i32::from(!node.improving)
-            + params.lmr_tt_capture * i32::from(tt_move_captures & !candidate.is_capture)
-            + params.lmr_many_cutoffs * i32::from(is_often_refuted)
-            + params.lmr_no_tt_move * i32::from(node.query.cut & node.entry.mv.is_none())
-            + params.lmr_per_ply * (ply.min(12) as i32 - 5)
-            + params.lmr_per_centipawn * shortfall
-            - params.lmr_check * i32::from(candidate.gives_check)
-            - params.lmr_tt_pv * i32::from(node.tt_pv);
-        reduction / 1024
     }
 }

@@ -160,6 +160,9 @@ params! {
     fade_from_ply = 20,
     fade_1024ths_per_ply = 4,
 
+    defer_min_depth = 3,
+    helper_less_reduction = 500,
+
     time_horizon = 24,
     time_hard_multiple = 7,
     time_stretch_100ths = 87,

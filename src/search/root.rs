@@ -84,10 +84,17 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         if reporter.is_some() {
             self.timer = Some(self.job.timer(&self.params));
             self.next_poll = GRACE_NODES;
+        } else {
+            // A helper's wider search finds what the main thread's would miss.
+            self.params.lmr_base -= self.params.helper_less_reduction;
         }
         let (mut doubt, mut hunt) = (Doubt::default(), Hunt::new(proofs, self.job.game.position()));
-        for depth in 1..=self.job.limits.budget.last_depth() {
-            self.root_depth = depth as i32;
+        let last_depth = self.job.limits.budget.last_depth() as i32;
+        for depth in 1..=last_depth {
+            if self.team.is_some_and(|team| !team.takes_iteration(reporter.is_some(), depth, last_depth)) {
+                continue;
+            }
+            self.root_depth = depth;
             self.deepen(&mut moves, wanted);
             if reporter.is_some() {
                 self.take_proved_mate(&mut hunt, &mut moves);

@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use arrayvec::ArrayVec;
 
 use super::history::{self, Context, Histories, NO_SLOT};
+use super::team::Team;
 use super::time::{Pacer, Timer};
 use super::{Job, Params, SharedTt};
 use crate::board::{Move, Position};
@@ -43,6 +44,8 @@ pub struct Searcher<'a, I, E> {
     pub params: Params,
     pub job: &'a Job<'a>,
     pub tt: SharedTt<'a>,
+    /// A search of one thread has none.
+    pub team: Option<&'a Team>,
     /// The endgame tables to ask inside the tree.
     pub tables: Option<&'a Tables>,
     /// Those that are not yet added to all threads' count.
@@ -72,6 +75,7 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
         histories: &'a mut Histories,
         params: Params,
         job: &'a Job<'a>,
+        team: Option<&'a Team>,
     ) -> Self {
         evaluator.reset(job.game.position());
         histories.fade(params.main_history_kept_16ths);
@@ -84,6 +88,7 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
             params,
             job,
             tt: job.tt,
+            team,
             tables: job.tables,
             table_hits: 0,
             judge: Judge::new(job.rules()),

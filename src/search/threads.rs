@@ -1,4 +1,4 @@
-//! Lazy SMP: every thread searches the same root, and they meet only in the transposition table.
+//! Lazy SMP: every thread searches the same root, and they meet in the transposition table and in their `Team`.
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -6,6 +6,7 @@ use super::history::Histories;
 use super::job::{Job, Reporter};
 use super::prover::Proofs;
 use super::searcher::Searcher;
+use super::team::Team;
 use super::{Line, Params, SearchResult, tablebase};
 use crate::error::{Error, Result};
 use crate::eval::Knowledge;
@@ -45,14 +46,21 @@ impl Worker {
     }
 
     /// The thread that gets the reporter is the main one, and keeps the time.
-    fn run(&mut self, job: &Job<'_>, advice: Option<&Advice>, reporter: Option<Reporter<'_>>) -> Vec<Line> {
-        self.backend.dispatch(Run { worker: self, job, advice, reporter })
+    fn run(
+        &mut self,
+        job: &Job<'_>,
+        team: Option<&Team>,
+        advice: Option<&Advice>,
+        reporter: Option<Reporter<'_>>,
+    ) -> Vec<Line> {
+        self.backend.dispatch(Run { worker: self, job, team, advice, reporter })
     }
 }
 
 struct Run<'a, 'r> {
     worker: &'a mut Worker,
     job: &'a Job<'a>,
+    team: Option<&'a Team>,
     advice: Option<&'a Advice>,
     reporter: Option<Reporter<'r>>,
 }
@@ -64,10 +72,12 @@ impl WithSimd for Run<'_, '_> {
         let (isa, Worker { params, knowledge, histories, proofs, nnue, .. }) =
             (simd.search_isa(), self.worker);
         match nnue {
-            Some(nnue) => {
-                Searcher::new(isa, nnue, histories, *params, self.job).run(self.advice, proofs, self.reporter)
-            }
-            None => Searcher::new(isa, knowledge, histories, *params, self.job).run(
+            Some(nnue) => Searcher::new(isa, nnue, histories, *params, self.job, self.team).run(
+                self.advice,
+                proofs,
+                self.reporter,
+            ),
+            None => Searcher::new(isa, knowledge, histories, *params, self.job, self.team).run(
                 self.advice,
                 proofs,
                 self.reporter,
@@ -81,13 +91,14 @@ pub fn search(workers: &mut [Worker], job: &Job<'_>, reporter: Reporter<'_>) -> 
     let Some((main, helpers)) = workers.split_first_mut() else { return SearchResult::default() };
     job.signals.begin_search();
     let advice = tablebase::advice(job);
-    let advice = advice.as_ref();
+    let team = (!helpers.is_empty()).then(Team::new);
+    let (advice, team) = (advice.as_ref(), team.as_ref());
     let lines = match job.tables.zip(advice.filter(|advice| advice.is_final)) {
         Some((tables, advice)) => tablebase::answer(tables, advice, job, reporter),
         None => job.signals.run_threads(
             helpers,
-            |helper| drop(helper.run(job, advice, None)),
-            || main.run(job, advice, Some(reporter)),
+            |helper| drop(helper.run(job, team, advice, None)),
+            || main.run(job, team, advice, Some(reporter)),
         ),
     };
     job.signals.wait_until_due(&job.limits.budget);
