@@ -6,6 +6,7 @@ use super::move_picker::MovePicker;
 use super::node::{Node, Query};
 use super::score::{self, Bound, INFINITE};
 use super::searcher::Searcher;
+use super::team::Team;
 use crate::board::Move;
 use crate::eval::Evaluator;
 use crate::eval::reach::Attacks;
@@ -22,6 +23,17 @@ pub struct Candidate {
     pub history: i32,
 }
 
+/// The moves of a node that are still to be searched.
+struct Queue<'a> {
+    picker: &'a mut MovePicker,
+    /// How many legal moves the picker has given.
+    legal: i32,
+    /// None if the node is too shallow to be worth telling other threads about.
+    team: Option<&'a Team>,
+    /// Moves that other threads were searching. They wait for the end, when their results may be in the TT.
+    deferred: &'a mut ArrayVec<Candidate, 16>,
+}
+
 enum Singularity {
     Extend(i32),
     /// Another move beats beta too, so the node is settled.
@@ -33,40 +45,18 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
     #[inline(always)]
     pub fn search_moves<const PV: bool>(&mut self, node: &Node<'_>) -> (i32, Option<Move>) {
         let (Query { mut alpha, beta, ply, excluded, .. }, position) = (node.query, node.position);
+        // The depth may fall for later moves, but the caller stores the result at its own.
         let node = &mut Node { ..*node };
+        let team = self.team.filter(|_| node.query.depth >= self.params.defer_min_depth);
         let mut picker = self.picker(node);
-        let (mut best, mut best_move, mut number) = (-INFINITE, None, 0);
+        let mut queue = Queue { picker: &mut picker, legal: 0, team, deferred: &mut ArrayVec::new() };
+        let (mut best, mut best_move) = (-INFINITE, None);
         let mut failures = ArrayVec::<Move, 32>::new();
         let may_prune = self.may_prune(position);
-        let team = self.team.filter(|_| node.query.depth >= self.params.defer_min_depth);
-        let mut deferred = ArrayVec::<Candidate, 16>::new();
-        loop {
-            let candidate = if let Some(mv) = picker.next(self.isa, position, self.histories, &self.params) {
-                // An entry takes about as long to come from memory as a leaf does to search, so it is asked for a move ahead.
-                self.tt.prefetch(position.key_after(mv));
-                if let Some(next) = picker.upcoming() {
-                    self.tt.prefetch(position.key_after(next));
-                }
-                if Some(mv) == excluded || !position.is_legal(mv) {
-                    continue;
-                }
-                number += 1;
-                let candidate = self.candidate(node, mv, number);
-                // Nothing is skipped until a move is known not to lose, so a loss is always proven.
-                if may_prune && !score::is_loss(best) && self.prunes_move(node, candidate, alpha, &mut picker)
-                {
-                    continue;
-                }
-                // A later move that another thread is searching waits for the end, when its result may be in the TT.
-                let is_busy = team.is_some_and(|team| number > 1 && team.is_busy(position.key_after(mv)));
-                if is_busy && deferred.try_push(candidate).is_ok() {
-                    continue;
-                }
-                candidate
-            } else {
-                let Some(candidate) = deferred.pop_at(0) else { break };
-                candidate
-            };
+        // Nothing is skipped until a move is known not to lose, so a loss is always proven.
+        while let Some(candidate) =
+            self.next_candidate(node, &mut queue, alpha, may_prune && !score::is_loss(best))
+        {
             let mv = candidate.mv;
             let extension = match self.singularity::<PV>(node, mv) {
                 Singularity::Extend(plies) => plies,
@@ -81,7 +71,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             }
             best = best.max(score);
             if may_prune && !score::is_loss(best) && !score::is_win(alpha) {
-                self.prune_list(node, alpha, &mut picker);
+                self.prune_list(node, alpha, queue.picker);
             }
             if score <= alpha {
                 let _ = failures.try_push(mv);
@@ -100,7 +90,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
                 node.query.depth -= 1;
             }
         }
-        if number == 0 {
+        if queue.legal == 0 {
             // A side with no legal move loses, in check or not, so there is no stalemate score.
             return (if excluded.is_some() { alpha } else { score::mated_at(ply) }, None);
         }
@@ -111,6 +101,39 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             None => {}
         }
         (best, best_move)
+    }
+
+    /// The next legal move that is not pruned.
+    #[inline(always)]
+    fn next_candidate(
+        &self,
+        node: &Node<'_>,
+        queue: &mut Queue<'_>,
+        alpha: i32,
+        may_prune: bool,
+    ) -> Option<Candidate> {
+        let (position, picker) = (node.position, &mut *queue.picker);
+        while let Some(mv) = picker.next(self.isa, position, self.histories, &self.params) {
+            // An entry takes about as long to come from memory as a leaf does to search, so it is asked for a move ahead.
+            self.tt.prefetch(position.key_after(mv));
+            if let Some(next) = picker.upcoming() {
+                self.tt.prefetch(position.key_after(next));
+            }
+            if Some(mv) == node.query.excluded || !position.is_legal(mv) {
+                continue;
+            }
+            queue.legal += 1;
+            let candidate = self.candidate(node, mv, queue.legal);
+            if may_prune && self.prunes_move(node, candidate, alpha, picker) {
+                continue;
+            }
+            let is_busy =
+                queue.team.is_some_and(|team| queue.legal > 1 && team.is_busy(position.key_after(mv)));
+            if !is_busy || queue.deferred.try_push(candidate).is_err() {
+                return Some(candidate);
+            }
+        }
+        queue.deferred.pop_at(0)
     }
 
     #[inline(always)]

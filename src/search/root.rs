@@ -100,10 +100,8 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
                 self.take_proved_mate(&mut hunt, &mut moves);
             }
             self.report(&moves[..wanted], &mut reporter);
-            let best_move_share = moves[0].nodes as f64 / self.nodes.max(1) as f64;
-            let stretch = doubt.stretch(&self.params, &moves[0].line, moves[0].score, best_move_share);
             self.next_poll = 0;
-            if self.should_stop() || self.is_finished(&moves, stretch) {
+            if self.should_stop() || self.is_finished(&moves, &mut doubt) {
                 break;
             }
         }
@@ -283,7 +281,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         }
     }
 
-    fn is_finished(&mut self, moves: &[RootMove], stretch: f64) -> bool {
+    fn is_finished(&mut self, moves: &[RootMove], doubt: &mut Doubt) -> bool {
         let (limits, Some(timer)) = (self.job.limits, &mut self.timer) else { return false };
         let mate = match Score::from_search(moves[0].score) {
             Score::Mate(moves) => Some(moves),
@@ -292,6 +290,8 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         // Far past a mate's own length, a shorter one is not worth the clock.
         let is_only_move = moves.get(1).is_none_or(|second| second.rank < moves[0].rank);
         let is_forced = is_only_move || mate.is_some_and(|mate| self.root_depth > 4 * mate.abs() + 10);
+        let best_move_share = moves[0].nodes as f64 / self.nodes.max(1) as f64;
+        let stretch = doubt.stretch(&self.params, &moves[0].line, moves[0].score, best_move_share);
         mate.zip(limits.budget.mate).is_some_and(|(found, wanted)| found > 0 && found as u32 <= wanted)
             || limits.budget.soft_nodes.is_some_and(|soft| self.nodes >= soft)
             || timer.has_thought_enough(stretch, is_forced && self.root_depth >= 4)

@@ -140,3 +140,18 @@ impl<I: Isa> Searcher<'_, I> {
             || timer.has_thought_enough(stretch, is_forced && root.depth >= ASPIRATION_MIN_DEPTH)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::stretch;
+
+    #[test]
+    fn each_sign_of_doubt_earns_time_within_bounds() {
+        let settled = stretch(0.7, 5, 0);
+        assert!((settled - 0.95).abs() < 1e-9);
+        assert!(
+            stretch(0.4, 5, 0) > settled && stretch(0.7, 0, 0) > settled && stretch(0.7, 5, 20) > settled
+        );
+        assert_eq!(stretch(0.7, 99, 30_000), stretch(0.7, 8, 50));
+    }
+}
