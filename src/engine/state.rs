@@ -15,7 +15,7 @@ use crate::error::{Result, refuse};
 use crate::eval::Knowledge;
 use crate::eval::nnue::{Net, NetPool};
 use crate::rules::{Game, Rules};
-use crate::search::lag::Lag;
+use crate::search::lag::{Allowance, Lag};
 use crate::search::tt::TtReader;
 use crate::search::{
     self, Detour, Job, Limits, Progress, SearchResult, Settings, Signals, TranspositionTable, Worker,
@@ -208,9 +208,12 @@ impl State {
         let mut limits = limits.clone();
         limits.budget.nodes = limits.budget.nodes.into_iter().chain(nodes).min();
         let side = game.position().side_to_move() as usize;
+        let Allowance { move_overhead, cushion } =
+            self.lag.begin_turn(side, &limits.budget, self.settings.move_overhead);
         let settings = Settings {
             multi_pv: limits.lines.unwrap_or(self.settings.multi_pv),
-            move_overhead: self.lag.begin_turn(side, &limits.budget, self.settings.move_overhead),
+            move_overhead,
+            cushion,
             ..self.settings
         };
         let detour = Detour::of(&mut self.workers[0], (game, &limits), settings, started, signals)?;
@@ -242,7 +245,7 @@ impl State {
             Some(detour) => detour.search(workers, &job, reporter),
             None => search::search(workers, &job, reporter),
         };
-        self.lag.end_turn(side, &limits.budget, started.elapsed());
+        self.lag.end_turn(side, &limits.budget, &job.timer(&workers[0].params));
         Ok(SearchResult { is_from_book: from_book.is_some_and(|found| found.is_move()), ..result })
     }
 

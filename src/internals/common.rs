@@ -13,7 +13,7 @@ pub use crate::protocol::scheduler::{Commands, Task};
 use crate::protocol::session::Callback;
 pub use crate::protocol::{go, parse};
 pub use crate::search::budget::{Budget, Clock};
-pub use crate::search::lag::Lag;
+pub use crate::search::lag::{Allowance, Lag};
 pub use crate::search::time::{TimePolicy, Timer};
 pub use crate::search::tt::{Entry, Packed, SharedTt, TranspositionTable};
 pub use crate::search::{Bound, Signals, score};

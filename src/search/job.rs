@@ -19,6 +19,8 @@ use crate::tablebase::Tables;
 pub struct Settings {
     pub multi_pv: usize,
     pub move_overhead: Duration,
+    /// The bottom of the clock, which is kept for stalls.
+    pub cushion: Duration,
     pub expects_pondering: bool,
     /// The share of the time that each thread sleeps, 0 to 3.
     pub idle_quarters: u32,
@@ -32,6 +34,7 @@ impl Default for Settings {
         Self {
             multi_pv: 1,
             move_overhead: Duration::ZERO,
+            cushion: Duration::ZERO,
             expects_pondering: false,
             idle_quarters: 0,
             rules: Rules::new(),
@@ -60,6 +63,7 @@ impl Job<'_> {
     pub fn timer(&self, params: &Params) -> Timer {
         let policy = TimePolicy {
             move_overhead: self.settings.move_overhead,
+            cushion: self.settings.cushion,
             expects_pondering: self.settings.expects_pondering,
             horizon: params.time_horizon as u32,
             hard_multiple: params.time_hard_multiple as u32,

@@ -29,6 +29,8 @@ impl Stopwatch for Instant {
 #[derive(Clone, Copy)]
 pub struct TimePolicy {
     pub move_overhead: Duration,
+    /// The bottom of the clock, which is kept for stalls.
+    pub cushion: Duration,
     pub expects_pondering: bool,
     /// The most moves that the clock is divided among.
     pub horizon: u32,
@@ -59,6 +61,15 @@ impl<S: Stopwatch> Timer<S> {
             hard_limit: hard_limit.into_iter().chain(budget.move_time).min(),
             overdue: false,
         }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.stopwatch.elapsed()
+    }
+
+    /// How far past the hard limit it is, for a search that did not ponder.
+    pub fn overrun(&self) -> Duration {
+        self.hard_limit.map_or(Duration::ZERO, |hard| self.elapsed().saturating_sub(hard))
     }
 
     /// The hard limit: whether to stop in the middle of an iteration.
@@ -113,7 +124,8 @@ fn allot(clock: Clock, moves_to_go: Option<u32>, policy: &TimePolicy) -> (Durati
     const RESERVED_MOVES: u32 = 40;
     let (horizon, moves_to_go) = (policy.horizon, moves_to_go.filter(|&due| due <= FARTHEST_TOP_UP));
     let (overhead, due) = (policy.move_overhead, moves_to_go.unwrap_or(RESERVED_MOVES.max(horizon)));
-    let (spare, lag) = (clock.remaining.saturating_sub(overhead), overhead.saturating_sub(clock.increment));
+    let above_cushion = clock.remaining.saturating_sub(policy.cushion).max(clock.remaining / 8);
+    let (spare, lag) = (above_cushion.saturating_sub(overhead), overhead.saturating_sub(clock.increment));
     // What the moves before the next top-up will lose to the overhead, beyond their increments, is set aside.
     let reserve = lag.saturating_mul(due - 1);
     let (usable, least) = match moves_to_go {
@@ -140,10 +152,15 @@ pub(crate) mod tests {
         pub static NAPS: Cell<u32> = const { Cell::new(0) };
     }
 
-    const POLICY: TimePolicy =
-        TimePolicy { move_overhead: millis(10), expects_pondering: false, horizon: 40, hard_multiple: 5 };
+    pub const POLICY: TimePolicy = TimePolicy {
+        move_overhead: millis(10),
+        cushion: Duration::ZERO,
+        expects_pondering: false,
+        horizon: 40,
+        hard_multiple: 5,
+    };
 
-    const fn millis(count: u64) -> Duration {
+    pub const fn millis(count: u64) -> Duration {
         Duration::from_millis(count)
     }
 

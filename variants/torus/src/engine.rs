@@ -4,7 +4,9 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 use chuhe::internals::common::options::{self, Id, Value};
-use chuhe::internals::common::{Declaration, Lag, TimePolicy, TranspositionTable, guarded, thread};
+use chuhe::internals::common::{
+    Allowance, Declaration, Lag, TimePolicy, TranspositionTable, guarded, thread,
+};
 
 use crate::error::{Result, quoted, refusal, refuse};
 use crate::search::{Job, Report, Reporter, Worker, search};
@@ -38,6 +40,7 @@ impl Engine {
             helpers: Vec::new(),
             time_policy: TimePolicy {
                 move_overhead,
+                cushion: Duration::ZERO,
                 expects_pondering: false,
                 horizon: 26,
                 hard_multiple: 5,
@@ -116,18 +119,19 @@ impl Engine {
         reporter: Reporter<'_>,
     ) -> Report {
         let (played_on, side) = (game.played_on(), game.position().side_to_move() as usize);
-        let move_overhead = self.lag.begin_turn(side, &limits.budget, self.time_policy.move_overhead);
+        let Allowance { move_overhead, cushion } =
+            self.lag.begin_turn(side, &limits.budget, self.time_policy.move_overhead);
         let job = Job {
             game: played_on.as_ref().unwrap_or(game),
             budget: limits.budget,
             only_moves: limits.only_moves.as_deref(),
             tt: self.tt.begin_search(),
             signals: &limits.stop.clone().unwrap_or_default().0,
-            time_policy: TimePolicy { move_overhead, ..self.time_policy },
+            time_policy: TimePolicy { move_overhead, cushion, ..self.time_policy },
             started,
         };
         let report = search(&mut self.main, &mut self.helpers, &job, reporter);
-        self.lag.end_turn(side, &limits.budget, started.elapsed());
+        self.lag.end_turn(side, &limits.budget, &job.timer());
         report
     }
 

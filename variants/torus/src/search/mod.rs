@@ -69,6 +69,12 @@ pub struct Job<'a> {
     pub started: Instant,
 }
 
+impl Job<'_> {
+    pub fn timer(&self) -> Timer {
+        Timer::new(&self.budget, &self.time_policy, self.started)
+    }
+}
+
 /// What one thread keeps from search to search.
 #[allow(missing_docs)]
 pub struct Worker {
@@ -134,7 +140,7 @@ impl WithSimd for Run<'_, '_> {
 
 /// Runs `job` with `main` on this thread, which keeps the time, and each helper on a thread of its own.
 pub fn search(main: &mut Worker, helpers: &mut [Worker], job: &Job<'_>, reporter: Reporter<'_>) -> Report {
-    let (signals, timer) = (job.signals, Timer::new(&job.budget, &job.time_policy, job.started));
+    let (signals, timer) = (job.signals, job.timer());
     signals.begin_search();
     let help = |helper: &mut Worker| drop(helper.run(job, None, &mut |_| {}));
     let report = signals.run_threads(helpers, help, || main.run(job, Some(timer), reporter));
