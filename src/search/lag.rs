@@ -168,7 +168,7 @@ mod tests {
                 let (inside, outside) = if are_in_search { (stall, millis(0)) } else { (millis(0), stall) };
                 let budget = on_clock(remaining, LEAST, Budget::default());
                 let (_, spent) = turn(&mut lag, (0, &budget), |timer, now| {
-                    while !timer.has_thought_enough(4.0, false) {
+                    while !timer.has_thought_enough(4.0, false) && timer.overrun().is_zero() {
                         now.set(now.get() + Duration::from_micros(100));
                     }
                     now.set(now.get() + inside);

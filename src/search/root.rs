@@ -289,11 +289,12 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         };
         // Far past a mate's own length, a shorter one is not worth the clock.
         let is_only_move = moves.get(1).is_none_or(|second| second.rank < moves[0].rank);
-        let is_forced = is_only_move || mate.is_some_and(|mate| self.root_depth > 4 * mate.abs() + 10);
+        let is_forced = (is_only_move && self.root_depth >= 4)
+            || mate.is_some_and(|mate| self.root_depth > 4 * mate.abs() + 10);
         let best_move_share = moves[0].nodes as f64 / self.nodes.max(1) as f64;
         let stretch = doubt.stretch(&self.params, &moves[0].line, moves[0].score, best_move_share);
         mate.zip(limits.budget.mate).is_some_and(|(found, wanted)| found > 0 && found as u32 <= wanted)
             || limits.budget.soft_nodes.is_some_and(|soft| self.nodes >= soft)
-            || timer.has_thought_enough(stretch, is_forced && self.root_depth >= 4)
+            || (timer.has_thought_enough(stretch, is_forced) && (is_forced || !timer.is_too_soon(self.nodes)))
     }
 }

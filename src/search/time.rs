@@ -7,6 +7,9 @@ use web_time::Instant;
 use super::budget::{Budget, Clock};
 use super::signals::Signals;
 
+/// A stall can use up a move's time before the search has seen anything. This many nodes take about a millisecond.
+const LEAST_NODES: u64 = 1000;
+
 /// The time since a search was asked for. Tests have one that they set by hand.
 pub trait Stopwatch {
     fn elapsed(&self) -> Duration;
@@ -46,6 +49,8 @@ pub struct Timer<S = Instant> {
     soft_limit: Option<Duration>,
     /// The search is cut off after this long on the clock.
     hard_limit: Option<Duration>,
+    /// On a machine that stalls, how long a search may go on for its least nodes.
+    grace: Duration,
     /// The soft limit passed while pondering, so the answer is due at the ponder hit.
     overdue: bool,
 }
@@ -54,8 +59,10 @@ impl<S: Stopwatch> Timer<S> {
     pub fn new(budget: &Budget, policy: &TimePolicy, stopwatch: S) -> Self {
         let (soft_limit, hard_limit) =
             budget.clock.map(|clock| allot(clock, budget.moves_to_go, policy)).unzip();
+        let grace = budget.clock.map_or(Duration::ZERO, |clock| policy.cushion.min(clock.remaining / 4));
         Self {
             stopwatch,
+            grace: budget.move_time.map_or(grace, |time| time.min(grace)),
             on_clock_since: (!budget.ponder).then_some(Duration::ZERO),
             soft_limit,
             hard_limit: hard_limit.into_iter().chain(budget.move_time).min(),
@@ -70,6 +77,11 @@ impl<S: Stopwatch> Timer<S> {
     /// How far past the hard limit it is, for a search that did not ponder.
     pub fn overrun(&self) -> Duration {
         self.hard_limit.map_or(Duration::ZERO, |hard| self.elapsed().saturating_sub(hard))
+    }
+
+    /// Whether a search of so few nodes is to go on, even past the limits.
+    pub fn is_too_soon(&self, nodes: u64) -> bool {
+        nodes < LEAST_NODES && self.elapsed() < self.grace
     }
 
     /// The hard limit: whether to stop in the middle of an iteration.
@@ -251,6 +263,20 @@ pub(crate) mod tests {
             // A thread that the system held up does not sleep in proportion.
             assert!(nap_after(millis(1000)) <= millis(6));
         }
+    }
+
+    #[test]
+    fn a_stalled_search_may_borrow_from_the_cushion_for_its_first_nodes() {
+        let grace = |cushion, move_time, nodes| {
+            let (now, policy) = (Cell::default(), TimePolicy { cushion: millis(cushion), ..POLICY });
+            let clock = Some(Clock { remaining: millis(400), increment: millis(10) });
+            let timer = Timer::new(&Budget { clock, move_time, ..Budget::default() }, &policy, &now);
+            first_time(&now, || !timer.is_too_soon(nodes))
+        };
+        assert_eq!(grace(70, None, 20), Some(70));
+        assert_eq!(grace(900, None, 20), Some(100));
+        assert_eq!(grace(70, Some(millis(5)), 20), Some(5));
+        assert_eq!((grace(0, None, 20), grace(70, None, LEAST_NODES)), (Some(0), Some(0)));
     }
 
     #[test]
