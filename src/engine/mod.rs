@@ -155,7 +155,7 @@ impl Engine {
     /// If a search is running.
     #[doc(alias = "ucinewgame")]
     pub fn new_game(&self) -> Result<()> {
-        self.with_state(State::forget)
+        self.with_state(State::new_game)
     }
 
     /// Frees the transposition table, the threads' memory and the cached blocks of endgame tables, for an app that

@@ -179,7 +179,12 @@ impl State {
         }
     }
 
-    pub fn forget(&mut self) {
+    pub fn new_game(&mut self) {
+        self.lag.new_game();
+        self.forget();
+    }
+
+    fn forget(&mut self) {
         self.tt.iter_mut().for_each(TranspositionTable::clear);
         self.workers.iter_mut().for_each(Worker::clear);
     }

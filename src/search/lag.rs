@@ -63,6 +63,11 @@ impl Lag {
         }
     }
 
+    /// The next clocks do not follow from the last. The machine is the same, so what was measured stays.
+    pub fn new_game(&mut self) {
+        self.clocks = [None; 2];
+    }
+
     pub fn end_turn(&mut self, side: usize, budget: &Budget, timer: &Timer<impl Stopwatch>) {
         let spent = timer.elapsed();
         self.overrun = timer.overrun().as_secs_f64();
@@ -157,6 +162,18 @@ mod tests {
         assert!((cushion(40, 1) - 0.24).abs() < 1e-6);
         assert!((0.1..0.15).contains(&cushion(40, 60)));
         assert_eq!(cushion(900, 1), MAX_CUSHION);
+    }
+
+    #[test]
+    fn a_new_game_with_a_shorter_clock_is_no_stall() {
+        for is_new_game in [false, true] {
+            let (mut lag, budget) = (Lag::default(), |time| on_clock(millis(time), LEAST, Budget::default()));
+            turn(&mut lag, (0, &budget(1500)), |_, _| {});
+            if is_new_game {
+                lag.new_game();
+            }
+            assert_eq!(lag.begin_turn(0, &budget(1000), LEAST).cushion.is_zero(), is_new_game);
+        }
     }
 
     #[test]

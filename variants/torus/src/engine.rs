@@ -73,6 +73,7 @@ impl Engine {
 
     /// Forgets what earlier searches learned.
     pub fn new_game(&mut self) {
+        self.lag.new_game();
         self.tt.clear();
         self.helpers.iter_mut().chain([&mut self.main]).for_each(Worker::clear);
     }
