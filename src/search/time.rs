@@ -59,7 +59,9 @@ impl<S: Stopwatch> Timer<S> {
     pub fn new(budget: &Budget, policy: &TimePolicy, stopwatch: S) -> Self {
         let (soft_limit, hard_limit) =
             budget.clock.map(|clock| allot(clock, budget.moves_to_go, policy)).unzip();
-        let grace = budget.clock.map_or(Duration::ZERO, |clock| policy.cushion.min(clock.remaining / 4));
+        // On a slow machine even the least nodes drain a clock, so half of the cushion is never lent.
+        let remaining = budget.clock.map_or(Duration::ZERO, |clock| clock.remaining);
+        let grace = policy.cushion.min(remaining.saturating_sub(policy.cushion / 2) / 4);
         Self {
             stopwatch,
             grace: budget.move_time.map_or(grace, |time| time.min(grace)),
@@ -274,7 +276,7 @@ pub(crate) mod tests {
             first_time(&now, || !timer.is_too_soon(nodes))
         };
         assert_eq!(grace(70, None, 20), Some(70));
-        assert_eq!(grace(900, None, 20), Some(100));
+        assert_eq!((grace(400, None, 20), grace(800, None, 20)), (Some(50), Some(0)));
         assert_eq!(grace(70, Some(millis(5)), 20), Some(5));
         assert_eq!((grace(0, None, 20), grace(70, None, LEAST_NODES)), (Some(0), Some(0)));
     }
