@@ -27,7 +27,7 @@ impl Configured {
 
 impl Player for Configured {
     fn new_game(&mut self) -> Result<()> {
-        self.state.forget();
+        self.state.new_game();
         Ok(())
     }
 
