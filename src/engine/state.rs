@@ -15,7 +15,8 @@ use crate::error::{Result, refuse};
 use crate::eval::Knowledge;
 use crate::eval::nnue::{Net, NetPool};
 use crate::rules::{Game, Rules};
-use crate::search::lag::{Allowance, Lag};
+use crate::search::lag::Lag;
+use crate::search::time::Allowance;
 use crate::search::tt::TtReader;
 use crate::search::{
     self, Detour, Job, Limits, Progress, SearchResult, Settings, Signals, TranspositionTable, Worker,
@@ -55,6 +56,7 @@ impl State {
             backend: Backend::best(),
         };
         let move_overhead = Duration::from_millis(options::DEFAULT_MOVE_OVERHEAD_MS.into());
+        let allowance = Allowance { move_overhead, ..Allowance::default() };
         let hash_megabytes = options::DEFAULT_HASH_MB as usize;
         Ok(Self {
             tables: TableChoice::new(),
@@ -68,7 +70,7 @@ impl State {
             level_tt: None,
             workers: eval_config.workers(1)?,
             eval_config,
-            settings: Settings { move_overhead, ..Settings::default() },
+            settings: Settings { allowance, ..Settings::default() },
             lag: Lag::default(),
             learned_under: Rules::new(),
         })
@@ -88,7 +90,7 @@ impl State {
             (Id::Ponder, Value::Check(on)) => self.settings.expects_pondering = on,
             (Id::MultiPv, Value::Spin(lines)) => self.settings.multi_pv = lines as usize,
             (Id::MoveOverhead, Value::Spin(ms)) => {
-                self.settings.move_overhead = Duration::from_millis(ms.into())
+                self.settings.allowance.move_overhead = Duration::from_millis(ms.into())
             }
             (Id::EvalFile, Value::Path("")) => self.set_net(Net::built_in()?)?,
             (Id::EvalFile, Value::Path(path)) => self.set_net(Net::from_file(locate(path))?)?,
@@ -213,12 +215,9 @@ impl State {
         let mut limits = limits.clone();
         limits.budget.nodes = limits.budget.nodes.into_iter().chain(nodes).min();
         let side = game.position().side_to_move() as usize;
-        let Allowance { move_overhead, cushion } =
-            self.lag.begin_turn(side, &limits.budget, self.settings.move_overhead);
         let settings = Settings {
             multi_pv: limits.lines.unwrap_or(self.settings.multi_pv),
-            move_overhead,
-            cushion,
+            allowance: self.lag.begin_turn(side, &limits.budget, self.settings.allowance.move_overhead),
             ..self.settings
         };
         let detour = Detour::of(&mut self.workers[0], (game, &limits), settings, started, signals)?;

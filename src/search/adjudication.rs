@@ -86,7 +86,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             self.pacer.rest();
             self.stopped |= signals.poll_stop()
                 || signals.recall_helpers.load(Relaxed)
-                || self.timer.as_mut().is_some_and(|timer| timer.is_out_of_time(signals));
+                || self.timer.as_mut().is_some_and(|timer| timer.is_out_of_time(signals, self.nodes));
             self.stopped
         };
         self.judge.cycle(position, &self.key_history, plies, &mut interrupt).winner

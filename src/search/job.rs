@@ -1,7 +1,5 @@
 //! One search, as all its threads see it.
 
-use std::time::Duration;
-
 use web_time::Instant;
 
 use super::limits::Limits;
@@ -9,7 +7,7 @@ use super::params::Params;
 use super::report::Progress;
 use super::signals::Signals;
 use super::skill::Skill;
-use super::time::{Pacer, TimePolicy, Timer};
+use super::time::{Allowance, Pacer, TimePolicy, Timer};
 use super::tt::SharedTt;
 use crate::rules::{Game, Rules};
 use crate::tablebase::Tables;
@@ -18,9 +16,7 @@ use crate::tablebase::Tables;
 #[derive(Clone, Copy)]
 pub struct Settings {
     pub multi_pv: usize,
-    pub move_overhead: Duration,
-    /// The bottom of the clock, which is kept for stalls.
-    pub cushion: Duration,
+    pub allowance: Allowance,
     pub expects_pondering: bool,
     /// The share of the time that each thread sleeps, 0 to 3.
     pub idle_quarters: u32,
@@ -33,8 +29,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             multi_pv: 1,
-            move_overhead: Duration::ZERO,
-            cushion: Duration::ZERO,
+            allowance: Allowance::default(),
             expects_pondering: false,
             idle_quarters: 0,
             rules: Rules::new(),
@@ -62,8 +57,7 @@ impl Job<'_> {
     /// The main thread's timer.
     pub fn timer(&self, params: &Params) -> Timer {
         let policy = TimePolicy {
-            move_overhead: self.settings.move_overhead,
-            cushion: self.settings.cushion,
+            allowance: self.settings.allowance,
             expects_pondering: self.settings.expects_pondering,
             horizon: params.time_horizon as u32,
             hard_multiple: params.time_hard_multiple as u32,

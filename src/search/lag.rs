@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use super::budget::Budget;
-use super::time::{Stopwatch, Timer};
+use super::time::{Allowance, Stopwatch, Timer};
 
 /// A clock that is more seconds than this from the expected one was topped up or set, or is another game's.
 const MAX_LAG: f64 = 1.0;
@@ -20,14 +20,6 @@ const CUSHION_STALLS: f64 = 6.0;
 const MAX_CUSHION: f64 = 1.0;
 /// The share of the cushion that is kept from one turn to the next.
 const CUSHION_KEPT: f64 = 0.99;
-
-/// What the timer leaves unspent.
-pub struct Allowance {
-    /// For each move.
-    pub move_overhead: Duration,
-    /// Once, at the bottom of the clock.
-    pub cushion: Duration,
-}
 
 /// In seconds.
 #[derive(Default)]
@@ -89,7 +81,7 @@ mod tests {
     use crate::search::time::TimePolicy;
     use crate::search::time::tests::{POLICY, millis};
 
-    const LEAST: Duration = POLICY.move_overhead;
+    const LEAST: Duration = POLICY.allowance.move_overhead;
 
     fn on_clock(remaining: Duration, increment: Duration, budget: Budget) -> Budget {
         Budget { clock: Some(Clock { remaining, increment }), ..budget }
@@ -102,8 +94,7 @@ mod tests {
         think: impl FnOnce(&mut Timer<&Cell<Duration>>, &Cell<Duration>),
     ) -> (Allowance, Duration) {
         let (allowance, now) = (lag.begin_turn(side, budget, LEAST), Cell::default());
-        let Allowance { move_overhead, cushion } = allowance;
-        let mut timer = Timer::new(budget, &TimePolicy { move_overhead, cushion, ..POLICY }, &now);
+        let mut timer = Timer::new(budget, &TimePolicy { allowance, ..POLICY }, &now);
         think(&mut timer, &now);
         lag.end_turn(side, budget, &timer);
         (allowance, now.get())
@@ -185,7 +176,7 @@ mod tests {
                 let (inside, outside) = if are_in_search { (stall, millis(0)) } else { (millis(0), stall) };
                 let budget = on_clock(remaining, LEAST, Budget::default());
                 let (_, spent) = turn(&mut lag, (0, &budget), |timer, now| {
-                    while !timer.has_thought_enough(4.0, false) && timer.overrun().is_zero() {
+                    while !timer.has_thought_enough(4.0, false, u64::MAX) && timer.overrun().is_zero() {
                         now.set(now.get() + Duration::from_micros(100));
                     }
                     now.set(now.get() + inside);

@@ -295,6 +295,6 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let stretch = doubt.stretch(&self.params, &moves[0].line, moves[0].score, best_move_share);
         mate.zip(limits.budget.mate).is_some_and(|(found, wanted)| found > 0 && found as u32 <= wanted)
             || limits.budget.soft_nodes.is_some_and(|soft| self.nodes >= soft)
-            || (timer.has_thought_enough(stretch, is_forced) && (is_forced || !timer.is_too_soon(self.nodes)))
+            || timer.has_thought_enough(stretch, is_forced, self.nodes)
     }
 }

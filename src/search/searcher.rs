@@ -190,10 +190,7 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
         self.pacer.rest();
         let (total, signals) = (self.total_nodes(), self.job.signals);
         let nodes_left = self.job.limits.budget.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(total));
-        let out_of_time = self
-            .timer
-            .as_mut()
-            .is_some_and(|timer| timer.is_out_of_time(signals) && !timer.is_too_soon(total));
+        let out_of_time = self.timer.as_mut().is_some_and(|timer| timer.is_out_of_time(signals, total));
         self.stopped |=
             signals.poll_stop() || signals.recall_helpers.load(Relaxed) || nodes_left == 0 || out_of_time;
         self.next_poll = self.nodes + nodes_left.min(POLL_NODES);

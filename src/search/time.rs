@@ -28,12 +28,19 @@ impl Stopwatch for Instant {
     }
 }
 
+/// What the timer leaves unspent.
+#[derive(Clone, Copy, Default)]
+pub struct Allowance {
+    /// For each move.
+    pub move_overhead: Duration,
+    /// Once, at the bottom of the clock, for stalls.
+    pub cushion: Duration,
+}
+
 /// How to spend a clock.
 #[derive(Clone, Copy)]
 pub struct TimePolicy {
-    pub move_overhead: Duration,
-    /// The bottom of the clock, which is kept for stalls.
-    pub cushion: Duration,
+    pub allowance: Allowance,
     pub expects_pondering: bool,
     /// The most moves that the clock is divided among.
     pub horizon: u32,
@@ -61,7 +68,8 @@ impl<S: Stopwatch> Timer<S> {
             budget.clock.map(|clock| allot(clock, budget.moves_to_go, policy)).unzip();
         // On a slow machine even the least nodes drain a clock, so half of the cushion is never lent.
         let remaining = budget.clock.map_or(Duration::ZERO, |clock| clock.remaining);
-        let grace = policy.cushion.min(remaining.saturating_sub(policy.cushion / 2) / 4);
+        let cushion = policy.allowance.cushion;
+        let grace = cushion.min(remaining.saturating_sub(cushion / 2) / 4);
         Self {
             stopwatch,
             grace: budget.move_time.map_or(grace, |time| time.min(grace)),
@@ -82,26 +90,26 @@ impl<S: Stopwatch> Timer<S> {
     }
 
     /// Whether a search of so few nodes is to go on, even past the limits.
-    pub fn is_too_soon(&self, nodes: u64) -> bool {
+    fn is_too_soon(&self, nodes: u64) -> bool {
         nodes < LEAST_NODES && self.elapsed() < self.grace
     }
 
     /// The hard limit: whether to stop in the middle of an iteration.
-    pub fn is_out_of_time(&mut self, signals: &Signals) -> bool {
+    pub fn is_out_of_time(&mut self, signals: &Signals, nodes: u64) -> bool {
         if self.on_clock_since.is_none() && signals.is_ponder_hit() {
             self.on_clock_since = Some(self.stopwatch.elapsed());
         }
         let running = self.on_clock_since.zip(self.hard_limit);
         running.is_some_and(|(since, hard)| {
             self.overdue || self.stopwatch.elapsed().saturating_sub(since) >= hard
-        })
+        }) && !self.is_too_soon(nodes)
     }
 
     /// The soft limit, times `stretch`: whether to answer now rather than start another iteration.
-    pub fn has_thought_enough(&mut self, stretch: f64, only_move: bool) -> bool {
+    pub fn has_thought_enough(&mut self, stretch: f64, only_move: bool, nodes: u64) -> bool {
         let Some(soft) = self.soft_limit else { return false };
         self.overdue = only_move || self.stopwatch.elapsed().as_secs_f64() >= soft.as_secs_f64() * stretch;
-        self.overdue && self.on_clock_since.is_some()
+        self.overdue && self.on_clock_since.is_some() && (only_move || !self.is_too_soon(nodes))
     }
 }
 
@@ -137,8 +145,9 @@ fn allot(clock: Clock, moves_to_go: Option<u32>, policy: &TimePolicy) -> (Durati
     // With no top-up in sight, the overhead of this many moves is kept in hand.
     const RESERVED_MOVES: u32 = 40;
     let (horizon, moves_to_go) = (policy.horizon, moves_to_go.filter(|&due| due <= FARTHEST_TOP_UP));
-    let (overhead, due) = (policy.move_overhead, moves_to_go.unwrap_or(RESERVED_MOVES.max(horizon)));
-    let above_cushion = clock.remaining.saturating_sub(policy.cushion).max(clock.remaining / 8);
+    let Allowance { move_overhead: overhead, cushion } = policy.allowance;
+    let due = moves_to_go.unwrap_or(RESERVED_MOVES.max(horizon));
+    let above_cushion = clock.remaining.saturating_sub(cushion).max(clock.remaining / 8);
     let (spare, lag) = (above_cushion.saturating_sub(overhead), overhead.saturating_sub(clock.increment));
     // What the moves before the next top-up will lose to the overhead, beyond their increments, is set aside.
     let reserve = lag.saturating_mul(due - 1);
@@ -167,8 +176,7 @@ pub(crate) mod tests {
     }
 
     pub const POLICY: TimePolicy = TimePolicy {
-        move_overhead: millis(10),
-        cushion: Duration::ZERO,
+        allowance: Allowance { move_overhead: millis(10), cushion: Duration::ZERO },
         expects_pondering: false,
         horizon: 40,
         hard_multiple: 5,
@@ -209,7 +217,7 @@ pub(crate) mod tests {
         let cut_off = |budget| {
             let now = Cell::default();
             let mut timer = Timer::new(&budget, &POLICY, &now);
-            first_time(&now, || timer.is_out_of_time(&Signals::default()))
+            first_time(&now, || timer.is_out_of_time(&Signals::default(), 0))
         };
         assert_eq!(cut_off(on_clock()), Some(5000));
         assert_eq!(cut_off(Budget { move_time: Some(millis(300)), ..on_clock() }), Some(300));
@@ -222,7 +230,7 @@ pub(crate) mod tests {
         let answer = |budget, stretch, only_move| {
             let now = Cell::default();
             let mut timer = Timer::new(&budget, &POLICY, &now);
-            first_time(&now, || timer.has_thought_enough(stretch, only_move))
+            first_time(&now, || timer.has_thought_enough(stretch, only_move, 0))
         };
         assert_eq!(answer(on_clock(), 0.5, false), Some(500));
         assert_eq!(answer(on_clock(), 1.25, false), Some(1250));
@@ -235,18 +243,18 @@ pub(crate) mod tests {
     fn the_hard_limit_counts_from_the_ponder_hit() {
         let (now, signals) = (Cell::new(millis(20_000)), Signals::default());
         let mut timer = Timer::new(&Budget { ponder: true, ..on_clock() }, &POLICY, &now);
-        assert!(!timer.is_out_of_time(&signals));
+        assert!(!timer.is_out_of_time(&signals, 0));
         signals.hit_ponder();
-        assert_eq!(first_time(&now, || timer.is_out_of_time(&signals)), Some(25_000));
+        assert_eq!(first_time(&now, || timer.is_out_of_time(&signals, 0)), Some(25_000));
     }
 
     #[test]
     fn a_soft_limit_that_passed_while_pondering_ends_the_search_at_the_hit() {
         let (now, signals) = (Cell::new(millis(2000)), Signals::default());
         let mut timer = Timer::new(&Budget { ponder: true, ..on_clock() }, &POLICY, &now);
-        assert!(!timer.has_thought_enough(1.0, false) && !timer.is_out_of_time(&signals));
+        assert!(!timer.has_thought_enough(1.0, false, 0) && !timer.is_out_of_time(&signals, 0));
         signals.hit_ponder();
-        assert!(timer.is_out_of_time(&signals));
+        assert!(timer.is_out_of_time(&signals, 0));
     }
 
     #[test]
@@ -270,15 +278,28 @@ pub(crate) mod tests {
     #[test]
     fn a_stalled_search_may_borrow_from_the_cushion_for_its_first_nodes() {
         let grace = |cushion, move_time, nodes| {
-            let (now, policy) = (Cell::default(), TimePolicy { cushion: millis(cushion), ..POLICY });
+            let allowance = Allowance { cushion: millis(cushion), ..POLICY.allowance };
+            let (now, policy) = (Cell::default(), TimePolicy { allowance, ..POLICY });
             let clock = Some(Clock { remaining: millis(400), increment: millis(10) });
-            let timer = Timer::new(&Budget { clock, move_time, ..Budget::default() }, &policy, &now);
-            first_time(&now, || !timer.is_too_soon(nodes))
+            let mut timer = Timer::new(&Budget { clock, move_time, ..Budget::default() }, &policy, &now);
+            first_time(&now, || timer.has_thought_enough(0.0, false, nodes))
         };
         assert_eq!(grace(70, None, 20), Some(70));
         assert_eq!((grace(400, None, 20), grace(800, None, 20)), (Some(50), Some(0)));
         assert_eq!(grace(70, Some(millis(5)), 20), Some(5));
         assert_eq!((grace(0, None, 20), grace(70, None, LEAST_NODES)), (Some(0), Some(0)));
+    }
+
+    #[test]
+    fn borrowing_outlasts_the_hard_limit_but_not_an_only_move() {
+        let (now, allowance) = (Cell::default(), Allowance { cushion: millis(400), ..POLICY.allowance });
+        let clock = Some(Clock { remaining: millis(400), increment: millis(10) });
+        let mut timer =
+            Timer::new(&Budget { clock, ..Budget::default() }, &TimePolicy { allowance, ..POLICY }, &now);
+        assert_eq!(first_time(&now, || timer.is_out_of_time(&Signals::default(), LEAST_NODES)), Some(5));
+        assert_eq!(first_time(&now, || timer.is_out_of_time(&Signals::default(), 20)), Some(50));
+        now.set(Duration::ZERO);
+        assert!(timer.has_thought_enough(1.0, true, 20));
     }
 
     #[test]
@@ -299,7 +320,7 @@ pub(crate) mod tests {
 
     #[test]
     fn spending_every_hard_limit_in_full_never_loses_the_clock() {
-        let overhead = POLICY.move_overhead;
+        let overhead = POLICY.allowance.move_overhead;
         let policy = TimePolicy { expects_pondering: true, ..POLICY };
         for (base, increment, period) in
             [(2000, 20, None), (50, 10, None), (100, 5000, None), (1000, 0, Some(40)), (2100, 0, Some(100))]

@@ -39,8 +39,7 @@ impl Engine {
             main: Worker::new()?,
             helpers: Vec::new(),
             time_policy: TimePolicy {
-                move_overhead,
-                cushion: Duration::ZERO,
+                allowance: Allowance { move_overhead, ..Allowance::default() },
                 expects_pondering: false,
                 horizon: 26,
                 hard_multiple: 5,
@@ -64,7 +63,7 @@ impl Engine {
             (Id::Hash, Value::Spin(megabytes)) => self.tt = TranspositionTable::new(megabytes as usize)?,
             (Id::Ponder, Value::Check(on)) => self.time_policy.expects_pondering = on,
             (Id::MoveOverhead, Value::Spin(millis)) => {
-                self.time_policy.move_overhead = Duration::from_millis(millis.into());
+                self.time_policy.allowance.move_overhead = Duration::from_millis(millis.into());
             }
             _ => self.new_game(),
         }
@@ -120,15 +119,14 @@ impl Engine {
         reporter: Reporter<'_>,
     ) -> Report {
         let (played_on, side) = (game.played_on(), game.position().side_to_move() as usize);
-        let Allowance { move_overhead, cushion } =
-            self.lag.begin_turn(side, &limits.budget, self.time_policy.move_overhead);
+        let allowance = self.lag.begin_turn(side, &limits.budget, self.time_policy.allowance.move_overhead);
         let job = Job {
             game: played_on.as_ref().unwrap_or(game),
             budget: limits.budget,
             only_moves: limits.only_moves.as_deref(),
             tt: self.tt.begin_search(),
             signals: &limits.stop.clone().unwrap_or_default().0,
-            time_policy: TimePolicy { move_overhead, cushion, ..self.time_policy },
+            time_policy: TimePolicy { allowance, ..self.time_policy },
             started,
         };
         let report = search(&mut self.main, &mut self.helpers, &job, reporter);

@@ -137,7 +137,7 @@ impl<I: Isa> Searcher<'_, I> {
             is_forced |= root.depth > 4 * moves.abs() + 10;
         }
         self.job.budget.soft_nodes.is_some_and(|soft| self.nodes >= soft)
-            || timer.has_thought_enough(stretch, is_forced && root.depth >= ASPIRATION_MIN_DEPTH)
+            || timer.has_thought_enough(stretch, is_forced && root.depth >= ASPIRATION_MIN_DEPTH, self.nodes)
     }
 }
 

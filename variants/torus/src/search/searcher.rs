@@ -142,7 +142,7 @@ impl<'a, I: Isa> Searcher<'a, I> {
         self.stopped |= left == 0
             || signals.is_stopped()
             || signals.recall_helpers.load(Relaxed)
-            || self.timer.as_mut().is_some_and(|timer| timer.is_out_of_time(signals));
+            || self.timer.as_mut().is_some_and(|timer| timer.is_out_of_time(signals, total));
         self.next_poll = if self.stopped { 0 } else { self.nodes + left.min(NODES_BETWEEN_POLLS) };
         self.stopped
     }
