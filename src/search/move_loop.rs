@@ -59,6 +59,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         {
             let mv = candidate.mv;
             let extension = match self.singularity::<PV>(node, mv) {
+                Singularity::Extend(0) => self.evasion_extension(node, candidate),
                 Singularity::Extend(plies) => plies,
                 Singularity::MultiCut(score) => return (score, None),
             };
@@ -162,22 +163,25 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         Candidate { mv, number, is_capture, gives_check: position.gives_check(mv), history }
     }
 
-    /// Step 10. The picker leaves out the quiet moves that the policy and the histories find unlikely. Where even a likely
+    /// Step 10. The picker leaves out the quiet moves that the policy and the histories find unlikely. Where a middling
     /// one would be futile, it lists only checks, which spares the policy's work.
     #[inline(always)]
     fn prune_list(&self, node: &Node<'_>, alpha: i32, picker: &mut MovePicker) {
         picker.skip_unlikely();
-        if self.is_futile(node, node.query.depth, alpha) {
+        if self.is_futile(node, node.query.depth, alpha, 0) {
             picker.only_quiet_checks();
         }
     }
 
-    /// Whether no quiet move with `depth` left after it could lift the static eval above alpha.
+    /// Whether no quiet move of this rating, with `depth` left after it, could lift the static eval above alpha.
     #[inline(always)]
-    fn is_futile(&self, node: &Node<'_>, depth: i32, alpha: i32) -> bool {
-        let margin = self.params.futility_base + self.params.futility_margin * depth;
+    fn is_futile(&self, node: &Node<'_>, depth: i32, alpha: i32, rating: i32) -> bool {
+        let params = &self.params;
+        let margin = params.futility_base
+            + params.futility_margin * depth
+            + rating * params.futility_rating_8192ths / 8192;
         // No static eval comes near a mate, so it cannot say which move would be a shorter one.
-        depth < self.params.futility_max_depth
+        depth < params.futility_max_depth
             && !score::is_win(alpha)
             && node.eval.is_some_and(|eval| eval + margin <= alpha)
     }
@@ -204,9 +208,12 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         } else if candidate.is_capture {
             params.see_capture_margin * depth + candidate.history * params.see_history_1024ths / 1024
         } else {
-            let reduction = self.base_reduction(depth, candidate) / 1024;
+            // A move that the policy likes is likelier to lift the static eval, so it gets a wider margin.
+            let rating = picker.rating().unwrap_or(candidate.history);
+            let appeal = (rating - candidate.history) * params.futility_appeal_1024ths / 1024;
+            let reduction = (self.base_reduction(depth, candidate) - appeal) / 1024;
             let reduced = (depth - 1 - reduction).max(0);
-            if self.is_futile(node, reduced, alpha) {
+            if self.is_futile(node, reduced, alpha, rating) {
                 return true;
             }
             params.see_quiet_base + params.see_quiet_margin * reduced * reduced
@@ -218,7 +225,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
     #[inline(always)]
     fn singularity<const PV: bool>(&mut self, node: &Node<'_>, mv: Move) -> Singularity {
         let (Query { beta, depth, ply, cut, .. }, entry) = (node.query, &node.entry);
-        if entry.mv != Some(mv) || ply as i32 >= 2 * self.root_depth {
+        if entry.mv != Some(mv) || !self.may_extend(ply) {
             return Singularity::Extend(0);
         }
         if depth < self.params.singular_min_depth {
@@ -254,6 +261,19 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         }
     }
 
+    /// The first answer to a check gets a ply more at the horizon, where the attacker could go on only with captures.
+    #[inline(always)]
+    fn evasion_extension(&self, node: &Node<'_>, candidate: Candidate) -> i32 {
+        let Query { depth, ply, .. } = node.query;
+        (depth == 1 && candidate.number == 1 && node.position.in_check() && self.may_extend(ply)).into()
+    }
+
+    /// Extensions could otherwise follow each other without end.
+    #[inline(always)]
+    fn may_extend(&self, ply: usize) -> bool {
+        (ply as i32) < 2 * self.root_depth
+    }
+
     /// Searches one move.
     #[inline(always)]
     pub fn search_move<const PV: bool>(
@@ -266,12 +286,14 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let Query { beta, depth, ply, cut, .. } = node.query;
         let mut child = node.position.clone();
         self.make_move(node.position, &mut child, candidate.mv, candidate.gives_check, ply);
+        self.stack_at(ply).is_late = candidate.number >= self.params.lmr_late_number;
         let mut full = depth - 1 + extension;
         let probe = |depth, cut| Query::zero_window(-alpha, depth, ply + 1, cut);
         let mut score = INFINITE;
-        // Step 12. Late move reductions (LMR), and a re-search if the move beats alpha.
+        // Step 12. Late move reductions (LMR), and a re-search if the move beats alpha. A promising move may gain a ply instead.
         if depth >= self.params.lmr_min_depth && candidate.number > 1 + i32::from(ply == 0) {
-            let reduced = (full - self.reduction(node, candidate)).min(full).max(1);
+            let most = full + i32::from(self.may_extend(ply));
+            let reduced = (full - self.reduction::<PV>(node, candidate)).min(most).max(1);
             score = -self.search::<false>(&child, probe(reduced, true));
             if score > alpha && reduced < full {
                 full += i32::from(score > alpha + self.params.research_deeper_margin + 2 * full);

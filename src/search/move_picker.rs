@@ -48,6 +48,8 @@ pub struct MovePicker {
     /// How many of those are still to be handed out, and the best of them.
     left: usize,
     best: i32,
+    /// The score of the latest move, if the policy had a part in it.
+    rating: Option<i32>,
     bad_captures: ArrayVec<Move, MAX_CAPTURES>,
     next_bad_capture: usize,
 }
@@ -70,6 +72,7 @@ impl MovePicker {
             listed: ArrayVec::new(),
             left: 0,
             best: 0,
+            rating: None,
             bad_captures: ArrayVec::new(),
             next_bad_capture: 0,
         }
@@ -164,7 +167,8 @@ impl MovePicker {
         if self.stage == Stage::ListQuiets {
             self.stage = Stage::Quiets;
             self.listed.clear();
-            if self.uses_policy && !self.only_checks {
+            self.uses_policy &= !self.only_checks;
+            if self.uses_policy {
                 self.list_by_policy(position, histories, params);
             } else {
                 self.floor = NO_FLOOR;
@@ -178,6 +182,7 @@ impl MovePicker {
                     break;
                 }
                 if Some(mv) != self.tt_move && Some(mv) != self.killer {
+                    self.rating = self.uses_policy.then_some(score << QUIET_SHIFT);
                     return Some(mv);
                 }
             }
@@ -257,6 +262,12 @@ impl MovePicker {
         let best = self.best;
         self.best = self.best_up_to(best.wrapping_sub(1));
         Some((Move::unpack(best as u16)?, best >> 16))
+    }
+
+    /// For a quiet move that has just been handed out: its histories plus its appeal to the policy, if that was asked.
+    #[inline(always)]
+    pub fn rating(&self) -> Option<i32> {
+        self.rating
     }
 
     /// The listed move that is next in line.

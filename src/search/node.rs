@@ -46,6 +46,14 @@ pub struct Node<'a> {
     pub improving: bool,
 }
 
+impl Node<'_> {
+    /// How far the static eval was corrected, which tells how little it is to be trusted.
+    #[inline(always)]
+    pub fn doubt(&self) -> i32 {
+        self.eval.zip(self.raw_eval).map_or(0, |(eval, raw)| (eval - raw).abs())
+    }
+}
+
 impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
     /// The value of a position below the root. It means nothing once `stopped` is set.
     #[inline(always)]
@@ -82,7 +90,9 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         if !trusts_tt {
             entry.bound = None;
         }
-        if !PV && entry.depth >= query.depth && entry.settles(query.beta) {
+        // A refutation seldom fails with one more ply, so it may be that much shallower.
+        let slack = self.params.tt_fail_high_slack * i32::from(entry.score >= query.beta);
+        if !PV && entry.depth + slack >= query.depth && entry.settles(query.beta) {
             return entry.score;
         }
 

@@ -48,7 +48,7 @@ impl Params {
         }
         if steps >= 2 {
             (self.rfp_max_depth, self.razor_max_depth, self.probcut_min_depth) = (0, 0, NEVER);
-            (self.futility_max_depth, self.see_max_depth) = (0, 0);
+            (self.futility_max_depth, self.see_max_depth, self.tt_fail_high_slack) = (0, 0, 0);
         }
         if steps >= 3 {
             self.nmp_min_depth = NEVER;
@@ -64,6 +64,7 @@ params! {
     hunt_deficit = 300,
     hunt_share_16ths = 4,
 
+    tt_fail_high_slack = 1,
     iir_min_depth = 2,
     fail_high_pull = 3,
 
@@ -73,6 +74,7 @@ params! {
     rfp_improving = 28,
     rfp_threat = 70,
     rfp_doubt_16ths = 8,
+    rfp_score_256ths = 25,
 
     razor_max_depth = 4,
     razor_margin = 360,
@@ -86,7 +88,7 @@ params! {
     nmp_verify_min_depth = 12,
 
     probcut_min_depth = 5,
-    probcut_margin = 150,
+    probcut_margin = 190,
     probcut_reduction = 4,
 
     lmp_max_depth = 12,
@@ -100,7 +102,9 @@ params! {
 
     futility_max_depth = 8,
     futility_base = 30,
-    futility_margin = 62,
+    futility_margin = 52,
+    futility_appeal_1024ths = 70,
+    futility_rating_8192ths = 22,
 
     see_max_depth = 10,
     see_quiet_base = 90,
@@ -115,7 +119,7 @@ params! {
     singular_shallow_margin = 25,
 
     lmr_min_depth = 2,
-    lmr_base = 550,
+    lmr_base = 800,
     lmr_log_product = 340,
     lmr_cut_node = 1700,
     lmr_not_improving = 900,
@@ -124,6 +128,14 @@ params! {
     lmr_tt_capture = 450,
     lmr_many_cutoffs = 900,
     lmr_no_tt_move = 700,
+    lmr_pv = 700,
+    lmr_capture = 700,
+    lmr_tt_deep = 700,
+    lmr_tt_low = 500,
+    lmr_late_number = 6,
+    lmr_after_late_move = 600,
+    lmr_per_doubt = 13,
+    lmr_usual_doubt = 15,
     lmr_per_ply = 80,
     lmr_per_centipawn = 4,
     lmr_history_1024ths = 139,
@@ -157,8 +169,9 @@ params! {
     move_correction_1024ths = 6,
     pair_correction_1024ths = 6,
 
-    fade_from_ply = 20,
-    fade_1024ths_per_ply = 4,
+    smoothing_16ths = 2,
+    fade_from_ply = 34,
+    fade_1024ths_per_ply = 6,
 
     defer_min_depth = 3,
     helper_less_reduction = 500,

@@ -37,15 +37,16 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
     #[inline(always)]
     fn reverse_futility(&self, node: &Node<'_>, guess: i32) -> Option<i32> {
         let (Query { beta, depth, .. }, params) = (node.query, &self.params);
-        // A static eval that needed much correcting is less to be trusted.
-        let doubt = (node.eval? - node.raw_eval?).abs() * params.rfp_doubt_16ths / 16;
+        // The net's errors grow with the score.
+        let doubt =
+            node.doubt() * params.rfp_doubt_16ths / 16 + beta.abs().min(600) * params.rfp_score_256ths / 256;
         let margin = doubt + (params.rfp_margin + params.rfp_square * depth) * depth
             - params.rfp_improving * i32::from(node.improving);
         let spare = guess - margin - beta;
         if depth > params.rfp_max_depth || node.tt_pv || spare < 0 {
             return None;
         }
-        // So is one of a side that must first save a piece.
+        // The static eval of a side that must first save a piece needs a wider margin.
         let (position, own) = (node.position, node.position.of_color(node.position.side_to_move()));
         let is_safe = spare >= params.rfp_threat
             || !(Attacks::against_mover(position).on_dearer(position) & wide(own)).is_some();
@@ -84,8 +85,8 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let mut passed = position.clone();
         passed.pass();
         self.tt.prefetch(passed.key());
-        self.stack_at(ply).slot = NO_SLOT;
-        self.stack_at(ply).quiet_move = None;
+        let here = self.stack_at(ply);
+        (here.slot, here.quiet_move, here.to, here.is_late) = (NO_SLOT, None, None, false);
         self.key_history.push(&passed, None);
         let score = -self.search::<false>(&passed, Query::zero_window(1 - beta, reduced, ply + 1, false));
         self.key_history.pop();

@@ -41,6 +41,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             return entry.score;
         }
         let mut found = Entry { eval: entry.eval, tt_pv: entry.tt_pv, ..Entry::default() };
+        self.stack_at(ply).eval = None;
         let (mut best, mut futility) = (score::mated_at(ply), None);
         if !position.in_check() {
             let raw = match entry.eval {
@@ -77,14 +78,15 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             let gives_check = position.gives_check(mv);
             if !score::is_loss(best) {
                 let Some(victim) = position.piece_at(mv.to()) else { continue };
-                if tried >= self.params.quiescence_max_captures && !gives_check {
+                let is_forcing = gives_check || self.stack_before(ply, 1).to == Some(mv.to());
+                if tried >= self.params.quiescence_max_captures && !is_forcing {
                     continue;
                 }
                 // Delta pruning, and then SEE pruning.
                 let gain = victim.kind().value() * self.params.delta_victim_16ths / 16;
                 if let Some(futility) = futility.map(|futility| futility + gain)
                     && futility <= alpha
-                    && !gives_check
+                    && !is_forcing
                 {
                     best = best.max(futility);
                     continue;
@@ -114,6 +116,9 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             if !score::is_loss(best) {
                 picker.skip_quiets();
             }
+        }
+        if best > beta && !score::is_decisive(best) && !score::is_decisive(beta) {
+            best = (best + beta) / 2;
         }
         let bound = if best >= beta { Bound::Lower } else { Bound::Upper };
         self.tt.store(position.key(), ply, Entry { score: best, bound: Some(bound), ..found });

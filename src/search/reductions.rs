@@ -30,13 +30,14 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
 
     /// The LMR reduction, in plies. It may be below zero.
     #[inline(always)]
-    pub fn reduction(&mut self, node: &Node<'_>, candidate: Candidate) -> i32 {
-        let Query { alpha, ply, .. } = node.query;
+    pub fn reduction<const PV: bool>(&mut self, node: &Node<'_>, candidate: Candidate) -> i32 {
+        let (Query { alpha, depth, ply, .. }, entry) = (node.query, &node.entry);
         let is_often_refuted = self.stack_at(ply + 1).cutoffs > 2;
         let shortfall = node.eval.map_or(0, |eval| (alpha - eval).clamp(-100, 200));
         let params = &self.params;
+        let doubt = node.eval.map_or(0, |_| node.doubt().min(100) - params.lmr_usual_doubt);
         let tt_move_captures = node.entry.mv.is_some_and(|mv| node.position.is_capture(mv));
-        let reduction = self.base_reduction(node.query.depth, candidate)
+        let reduction = self.base_reduction(depth, candidate)
             + params.lmr_cut_node * i32::from(node.query.cut)
             + params.lmr_not_improving * i32::from(!node.improving)
             + params.lmr_tt_capture * i32::from(tt_move_captures & !candidate.is_capture)
@@ -44,6 +45,12 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             + params.lmr_no_tt_move * i32::from(node.query.cut & node.entry.mv.is_none())
             + params.lmr_per_ply * (ply.min(12) as i32 - 5)
             + params.lmr_per_centipawn * shortfall
+            + params.lmr_after_late_move * i32::from(self.stack_before(ply, 1).is_late)
+            - params.lmr_per_doubt * doubt
+            - params.lmr_pv * i32::from(PV)
+            - params.lmr_capture * i32::from(candidate.is_capture)
+            - params.lmr_tt_deep * i32::from(entry.bound.is_some() & (entry.depth >= depth))
+            - params.lmr_tt_low * i32::from(entry.bound.is_some() & (entry.score <= alpha))
             - params.lmr_check * i32::from(candidate.gives_check)
             - params.lmr_tt_pv * i32::from(node.tt_pv);
         reduction / 1024

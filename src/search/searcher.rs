@@ -8,7 +8,7 @@ use super::history::{self, Context, Histories, NO_SLOT};
 use super::team::Team;
 use super::time::{Pacer, Timer};
 use super::{Job, Params, SharedTt};
-use crate::board::{Move, Position};
+use crate::board::{Move, Position, Square};
 use crate::eval::reach::Attacks;
 use crate::eval::{Evaluator, MAX_PLY, MAX_VALUE};
 use crate::rules::{Judge, KeyHistory};
@@ -24,12 +24,16 @@ const ENTRIES_BEFORE_ROOT: usize = 4;
 /// One ply of the search stack: what a node leaves for the nodes near it.
 #[derive(Clone, Copy)]
 pub struct StackEntry {
-    /// The corrected static eval, unless in check.
+    /// The corrected static eval, unless in check or in quiescence.
     pub eval: Option<i32>,
     /// The slot of the move being searched.
     pub slot: usize,
     /// That move, if it is quiet.
     pub quiet_move: Option<Move>,
+    /// Where that move lands.
+    pub to: Option<Square>,
+    /// Whether the move loop came to that move late.
+    pub is_late: bool,
     pub killer: Option<Move>,
     /// How many nodes at this ply have failed high since their grandparent was entered.
     pub cutoffs: u32,
@@ -97,6 +101,8 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
                 eval: None,
                 slot: NO_SLOT,
                 quiet_move: None,
+                to: None,
+                is_late: false,
                 killer: None,
                 cutoffs: 0,
                 against: Attacks::none(),
@@ -151,11 +157,11 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
         ply: usize,
     ) {
         self.nodes += 1;
-        self.stack_at(ply).slot = history::slot_of(position, mv);
         self.evaluator.push(position, mv);
         child.make(mv, gives_check);
         let quiet_move = (!position.is_capture(mv)).then_some(mv);
-        self.stack_at(ply).quiet_move = quiet_move;
+        let (here, slot) = (self.stack_at(ply), history::slot_of(position, mv));
+        (here.slot, here.quiet_move, here.to, here.is_late) = (slot, quiet_move, Some(mv.to()), false);
         self.key_history.push(child, quiet_move);
         self.histories.prefetch_correction(child);
         self.evaluator.work_ahead(child);
@@ -214,11 +220,17 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
         self.with_verdict(position, value)
     }
 
-    /// The static eval, faded toward a draw as the move limit nears, and corrected by history.
+    /// The static eval, faded toward a draw as the move limit nears, corrected by history, and smoothed.
     #[inline(always)]
     pub fn corrected(&self, position: &Position, raw: i32, ply: usize) -> i32 {
         let faded = self.params.faded(raw, self.judge.plies_left(position));
-        let correction = self.histories.correction(&self.params, position, self.latest_slots(ply));
-        (faded + correction).clamp(-MAX_VALUE, MAX_VALUE)
+        let mut eval = faded + self.histories.correction(&self.params, position, self.latest_slots(ply));
+        // Part of what two quiet moves seem to change is the net's noise, unless one was a check.
+        if let StackEntry { quiet_move: Some(_), eval: Some(earlier), .. } = *self.stack_before(ply, 2)
+            && let StackEntry { quiet_move: Some(_), eval: Some(_), .. } = *self.stack_before(ply, 1)
+        {
+            eval += (earlier - eval).clamp(-80, 80) * self.params.smoothing_16ths / 16;
+        }
+        eval.clamp(-MAX_VALUE, MAX_VALUE)
     }
 }

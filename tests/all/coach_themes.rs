@@ -17,7 +17,7 @@ const TACTICS: [(Theme, &str, &str, &str, &str); 9] = [
     // With a third piece on the file, there is no check.
     (Theme::DiscoveredCheck, "r1bak1b2/4a4/9/9/9/4R4/9/4C4/9/3K5 w", "e4a4", "e2 a9", "r1bak4/4a4/4b4/9/9/4R4/9/4C4/9/3K5 w"),
     // The horse's leg is blocked.
-    (Theme::DiscoveredAttack, "1rbakab2/9/3P5/1N7/9/9/9/1R7/4A4/3AK4 w", "b6c8", "b2 b9", "1rbakab2/3c5/3P5/1N7/9/9/9/1R7/4A4/3AK4 w"),
+    (Theme::DiscoveredAttack, "1rbakab2/9/9/1Np6/9/9/9/1R7/4A4/3AK4 w", "b6c8", "b2 b9", "1rbakab2/3c5/9/1Np6/9/9/9/1R7/4A4/3AK4 w"),
     // The advisor shields the king, so the horse is free.
     (Theme::Pin, "2bakabn1/9/2P1n4/p7p/9/9/9/4R4/9/3K5 w", "c7d7", "e7 e2 e9", "2bak1bn1/4a4/2P1n4/p7p/9/9/9/4R4/9/3K5 w"),
     // The horse is not pinned, and defends the cannon.
