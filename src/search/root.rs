@@ -96,6 +96,9 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             }
             self.root_depth = depth;
             self.deepen(&mut moves, wanted);
+            for root in moves[..wanted].iter_mut().filter(|root| root.bound == Bound::Lower) {
+                root.line = self.line_from_tt(root.line[0], root.depth as usize);
+            }
             if reporter.is_some() {
                 self.take_proved_mate(&mut hunt, &mut moves);
             }
@@ -168,6 +171,25 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let entry =
             Entry { mv: Some(best.line[0]), score: best.score, bound, eval, depth: best.depth, tt_pv: true };
         self.tt.store(position.key(), 0, entry);
+    }
+
+    /// A fail high finds no line, so the reply to ponder on and the moves after it are those of earlier searches.
+    fn line_from_tt(&self, first: Move, plies: usize) -> Vec<Move> {
+        let (mut position, mut keys) =
+            (self.job.game.position().clone(), self.job.game.key_history().clone());
+        let (mut line, mut next) = (Vec::new(), Some(first));
+        while let Some(mv) = next {
+            let quiet_move = (!position.is_capture(mv)).then_some(mv);
+            position = position.after(mv);
+            keys.push(&position, quiet_move);
+            line.push(mv);
+            if line.len() > plies || keys.repeat().is_some() || self.judge.plain_end(&position).is_some() {
+                break;
+            }
+            let stored = self.tt.probe(position.key(), 0).and_then(|entry| entry.mv);
+            next = stored.filter(|&mv| position.is_pseudo_legal(mv) && position.is_legal(mv));
+        }
+        line
     }
 
     /// Brings a move to the front if the hunt proves that it mates sooner than the search knows.

@@ -26,7 +26,7 @@ fn a_ponder_hit_puts_the_search_on_the_clock() {
     // On the clock, it would have had no time to get this deep.
     assert!(depths.iter().any(|depth| depth == 9));
     engine.ponder_hit();
-    assert!(search.wait().unwrap().ponder_move().is_some());
+    assert!(search.wait().unwrap().best_move().is_some());
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use chuhe::analysis::SearchResult;
+use chuhe::analysis::{Bound, SearchResult};
 use chuhe::{Engine, Game, Limits, Move, Score};
 use fastrand::Rng;
 
@@ -64,6 +64,19 @@ fn leaving_the_opponent_no_move_is_a_mate() {
 fn with_no_move_to_choose_there_is_no_best_move() {
     assert_eq!(search(&game(MATED, ""), Limits::new()).best_move(), None);
     assert_eq!(search(&game(START, ""), Limits::new().only_moves([mv("a0a5")])).best_move(), None);
+}
+
+#[test]
+fn a_search_that_is_stopped_after_a_fail_high_still_has_a_line() {
+    let mut fail_highs = 0;
+    for nodes in (1000..20_000).step_by(250) {
+        let mut game = game(START, "h2e2");
+        let line = search(&game, Limits::new().nodes(nodes)).lines.remove(0);
+        fail_highs += u32::from(line.bound == Bound::Lower);
+        assert!(line.moves.len() >= 2, "{nodes} nodes: {line:?}");
+        line.moves.iter().for_each(|&mv| game.play(mv).unwrap());
+    }
+    assert!(fail_highs > 0);
 }
 
 #[test]

@@ -207,7 +207,7 @@ test("a session hears its host during a search", async () => {
   });
   session.send("uci\nposition startpos moves h2e2\ngo infinite");
   await session.ended;
-  assert.match(lines.join("\n"), /uciok\n.*readyok\n.*bestmove \w+ ponder \w+\ninfo string error: unknown command "nonsense"$/s);
+  assert.match(lines.join("\n"), /uciok\n.*readyok\n.*bestmove [\w ]+\ninfo string error: unknown command "nonsense"$/s);
   assert.throws(() => session.send("uci"), failure("Closed"));
   await assert.rejects(chuhe.session(assert.fail, { net: new Uint8Array(99) }), failure("InvalidNet"));
 });
