@@ -1,7 +1,7 @@
 //! History updates: the bonuses and maluses that a node gives to moves.
 
 use super::node::{Node, Query};
-use super::searcher::{Searcher, StackEntry};
+use super::searcher::{Played, Searcher, StackEntry};
 use crate::board::Move;
 use crate::eval::Evaluator;
 use crate::simd::Isa;
@@ -35,7 +35,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn update_fail_low_history(&mut self, node: &Node<'_>) {
         let Query { depth, ply, .. } = node.query;
-        if let StackEntry { quiet_move: Some(mv), slot, .. } = *self.stack_before(ply, 1) {
+        if let Played { quiet: Some(mv), slot, .. } = self.stack_before(ply, 1).played {
             let (bonus, context) =
                 (self.bonus(depth) * self.params.fail_low_bonus_16ths / 16, &self.context(ply - 1));
             self.histories.update_quiet(
@@ -59,8 +59,8 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
     /// Credits the quiet move that led here with its change to the static eval.
     #[inline(always)]
     pub fn update_eval_history(&mut self, node: &Node<'_>) {
-        if let StackEntry { quiet_move: Some(mv), eval: Some(before), against, .. } =
-            *self.stack_before(node.query.ply, 1)
+        if let StackEntry { played, eval: Some(before), against, .. } = *self.stack_before(node.query.ply, 1)
+            && let Some(mv) = played.quiet
             && let Some(after) = node.eval
         {
             let most = self.params.swing_bonus_max;

@@ -286,7 +286,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let Query { beta, depth, ply, cut, .. } = node.query;
         let mut child = node.position.clone();
         self.make_move(node.position, &mut child, candidate.mv, candidate.gives_check, ply);
-        self.stack_at(ply).is_late = candidate.number >= self.params.lmr_late_number;
+        self.stack_at(ply).played.is_late = candidate.number >= self.params.lmr_late_number;
         let mut full = depth - 1 + extension;
         let probe = |depth, cut| Query::zero_window(-alpha, depth, ply + 1, cut);
         let mut score = INFINITE;

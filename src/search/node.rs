@@ -111,12 +111,8 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             node.query.depth -= 1;
         }
 
-        let (mut score, best_move) = self.search_moves::<PV>(&node);
-        // A shallow fail high is a rough guess, so its score is pulled toward beta.
-        if score > query.beta && !score::is_decisive(score) && !score::is_decisive(query.beta) {
-            let pull = self.params.fail_high_pull;
-            score = (score * query.depth + query.beta * pull) / (query.depth + pull);
-        }
+        let (best, best_move) = self.search_moves::<PV>(&node);
+        let score = score::pulled(best, query.depth, query.beta, self.params.fail_high_pull);
         if !self.stopped && query.excluded.is_none() {
             self.record::<PV>(&node, score, best_move);
         }

@@ -1,10 +1,9 @@
 //! Forward pruning: ways to cut a null-window node off without searching its moves, in the order that they run.
 
-use super::history::NO_SLOT;
 use super::move_picker::MovePicker;
 use super::node::{Node, Query};
 use super::score::{self, Bound};
-use super::searcher::Searcher;
+use super::searcher::{Played, Searcher};
 use super::tt::Entry;
 use crate::eval::Evaluator;
 use crate::eval::reach::{Attacks, wide};
@@ -74,7 +73,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             || node.eval? < beta + params.nmp_margin - params.nmp_margin_per_depth * depth
             || ply < self.nmp_from_ply
             || self.job.limits.budget.mate.is_some()
-            || self.stack_before(ply, 1).slot == NO_SLOT
+            || self.stack_before(ply, 1).played.to.is_none()
             || (position.majors() & position.of_color(position.side_to_move())).is_empty()
         {
             return None;
@@ -85,8 +84,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let mut passed = position.clone();
         passed.pass();
         self.tt.prefetch(passed.key());
-        let here = self.stack_at(ply);
-        (here.slot, here.quiet_move, here.to, here.is_late) = (NO_SLOT, None, None, false);
+        self.stack_at(ply).played = Played::NONE;
         self.key_history.push(&passed, None);
         let score = -self.search::<false>(&passed, Query::zero_window(1 - beta, reduced, ply + 1, false));
         self.key_history.pop();

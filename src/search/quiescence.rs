@@ -57,8 +57,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
                 if entry.eval.is_none() {
                     self.tt.store(position.key(), ply, Entry { depth: -1, ..found });
                 }
-                // A static eval is only a guess, so half of its lead over beta is claimed.
-                return if score::is_decisive(beta) { best } else { (best + beta) / 2 };
+                return score::pulled(best, 1, beta, 1);
             }
             alpha = alpha.max(best);
         }
@@ -78,7 +77,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             let gives_check = position.gives_check(mv);
             if !score::is_loss(best) {
                 let Some(victim) = position.piece_at(mv.to()) else { continue };
-                let is_forcing = gives_check || self.stack_before(ply, 1).to == Some(mv.to());
+                let is_forcing = gives_check || self.stack_before(ply, 1).played.to == Some(mv.to());
                 if tried >= self.params.quiescence_max_captures && !is_forcing {
                     continue;
                 }
@@ -117,9 +116,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
                 picker.skip_quiets();
             }
         }
-        if best > beta && !score::is_decisive(best) && !score::is_decisive(beta) {
-            best = (best + beta) / 2;
-        }
+        best = score::pulled(best, 1, beta, 1);
         let bound = if best >= beta { Bound::Lower } else { Bound::Upper };
         self.tt.store(position.key(), ply, Entry { score: best, bound: Some(bound), ..found });
         best

@@ -45,7 +45,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             + params.lmr_no_tt_move * i32::from(node.query.cut & node.entry.mv.is_none())
             + params.lmr_per_ply * (ply.min(12) as i32 - 5)
             + params.lmr_per_centipawn * shortfall
-            + params.lmr_after_late_move * i32::from(self.stack_before(ply, 1).is_late)
+            + params.lmr_after_late_move * i32::from(self.stack_before(ply, 1).played.is_late)
             - params.lmr_per_doubt * doubt
             - params.lmr_pv * i32::from(PV)
             - params.lmr_capture * i32::from(candidate.is_capture)

@@ -54,6 +54,15 @@ pub fn mated_at(ply: usize) -> i32 {
     ply as i32 - MATE
 }
 
+/// A shallow fail high is a rough guess, so it counts as a weighted mean of itself and `beta`. Other scores stay.
+#[inline(always)]
+pub fn pulled(score: i32, weight: i32, beta: i32, beta_weight: i32) -> i32 {
+    if score <= beta || is_decisive(score) || is_decisive(beta) {
+        return score;
+    }
+    (score * weight + beta * beta_weight) / (weight + beta_weight)
+}
+
 /// How good a position is for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

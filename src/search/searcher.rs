@@ -21,19 +21,28 @@ const POLL_NODES: u64 = 128;
 /// Stack entries before the root's, so that looking back needs no test.
 const ENTRIES_BEFORE_ROOT: usize = 4;
 
+/// The move that a node is searching, as the nodes below it see it.
+#[derive(Clone, Copy)]
+pub struct Played {
+    pub slot: usize,
+    /// The move itself, if it is quiet.
+    pub quiet: Option<Move>,
+    pub to: Option<Square>,
+    /// Whether the move loop came to it late.
+    pub is_late: bool,
+}
+
+impl Played {
+    /// A null move, or what came before the root.
+    pub const NONE: Self = Self { slot: NO_SLOT, quiet: None, to: None, is_late: false };
+}
+
 /// One ply of the search stack: what a node leaves for the nodes near it.
 #[derive(Clone, Copy)]
 pub struct StackEntry {
     /// The corrected static eval, unless in check or in quiescence.
     pub eval: Option<i32>,
-    /// The slot of the move being searched.
-    pub slot: usize,
-    /// That move, if it is quiet.
-    pub quiet_move: Option<Move>,
-    /// Where that move lands.
-    pub to: Option<Square>,
-    /// Whether the move loop came to that move late.
-    pub is_late: bool,
+    pub played: Played,
     pub killer: Option<Move>,
     /// How many nodes at this ply have failed high since their grandparent was entered.
     pub cutoffs: u32,
@@ -99,10 +108,7 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
             key_history: job.game.key_history().clone(),
             stack: [StackEntry {
                 eval: None,
-                slot: NO_SLOT,
-                quiet_move: None,
-                to: None,
-                is_late: false,
+                played: Played::NONE,
                 killer: None,
                 cutoffs: 0,
                 against: Attacks::none(),
@@ -134,14 +140,14 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
     pub fn context(&self, ply: usize) -> Context {
         let [last, before] = self.latest_slots(ply);
         Context {
-            earlier: [last, before, self.stack_before(ply, 4).slot],
+            earlier: [last, before, self.stack_before(ply, 4).played.slot],
             against: self.stack_before(ply, 0).against,
         }
     }
 
     #[inline(always)]
     pub fn latest_slots(&self, ply: usize) -> [usize; 2] {
-        [self.stack_before(ply, 1).slot, self.stack_before(ply, 2).slot]
+        [self.stack_before(ply, 1).played.slot, self.stack_before(ply, 2).played.slot]
     }
 
     /// Steps down the tree: turns `child`, a copy of `position`, into the position after `mv`.
@@ -159,10 +165,9 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
         self.nodes += 1;
         self.evaluator.push(position, mv);
         child.make(mv, gives_check);
-        let quiet_move = (!position.is_capture(mv)).then_some(mv);
-        let (here, slot) = (self.stack_at(ply), history::slot_of(position, mv));
-        (here.slot, here.quiet_move, here.to, here.is_late) = (slot, quiet_move, Some(mv.to()), false);
-        self.key_history.push(child, quiet_move);
+        let (slot, quiet) = (history::slot_of(position, mv), (!position.is_capture(mv)).then_some(mv));
+        self.stack_at(ply).played = Played { slot, quiet, to: Some(mv.to()), is_late: false };
+        self.key_history.push(child, quiet);
         self.histories.prefetch_correction(child);
         self.evaluator.work_ahead(child);
     }
@@ -226,8 +231,9 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
         let faded = self.params.faded(raw, self.judge.plies_left(position));
         let mut eval = faded + self.histories.correction(&self.params, position, self.latest_slots(ply));
         // Part of what two quiet moves seem to change is the net's noise, unless one was a check.
-        if let StackEntry { quiet_move: Some(_), eval: Some(earlier), .. } = *self.stack_before(ply, 2)
-            && let StackEntry { quiet_move: Some(_), eval: Some(_), .. } = *self.stack_before(ply, 1)
+        let eval_before_quiet = |entry: &StackEntry| entry.played.quiet.and(entry.eval);
+        if let Some(earlier) = eval_before_quiet(self.stack_before(ply, 2))
+            && eval_before_quiet(self.stack_before(ply, 1)).is_some()
         {
             eval += (earlier - eval).clamp(-80, 80) * self.params.smoothing_16ths / 16;
         }
