@@ -4,6 +4,7 @@ mod adjudication;
 #[allow(missing_docs)]
 pub mod budget;
 mod doubt;
+mod extensions;
 mod history;
 mod history_updates;
 #[allow(missing_docs)]

@@ -2,9 +2,10 @@
 
 use arrayvec::ArrayVec;
 
+use super::extensions::Extension;
 use super::move_picker::MovePicker;
 use super::node::{Node, Query};
-use super::score::{self, Bound, INFINITE};
+use super::score::{self, INFINITE};
 use super::searcher::Searcher;
 use super::team::Team;
 use crate::board::Move;
@@ -21,6 +22,8 @@ pub struct Candidate {
     pub is_capture: bool,
     pub gives_check: bool,
     pub history: i32,
+    /// The history, plus the move's appeal to the policy where the picker asked that.
+    pub rating: i32,
 }
 
 /// The moves of a node that are still to be searched.
@@ -32,12 +35,6 @@ struct Queue<'a> {
     team: Option<&'a Team>,
     /// Moves that other threads were searching. They wait for the end, when their results may be in the TT.
     deferred: &'a mut ArrayVec<Candidate, 16>,
-}
-
-enum Singularity {
-    Extend(i32),
-    /// Another move beats beta too, so the node is settled.
-    MultiCut(i32),
 }
 
 impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
@@ -58,10 +55,9 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             self.next_candidate(node, &mut queue, alpha, may_prune && !score::is_loss(best))
         {
             let mv = candidate.mv;
-            let extension = match self.singularity::<PV>(node, mv) {
-                Singularity::Extend(0) => self.evasion_extension(node, candidate),
-                Singularity::Extend(plies) => plies,
-                Singularity::MultiCut(score) => return (score, None),
+            let extension = match self.extension::<PV>(node, candidate) {
+                Extension::Plies(plies) => plies,
+                Extension::MultiCut(score) => return (score, None),
             };
             let team = team.filter(|_| candidate.number > 1);
             team.inspect(|team| team.set_busy(position.key_after(mv), true));
@@ -124,7 +120,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
                 continue;
             }
             queue.legal += 1;
-            let candidate = self.candidate(node, mv, queue.legal);
+            let candidate = self.candidate(node, mv, queue.legal, picker.rating());
             if may_prune && self.prunes_move(node, candidate, alpha, picker) {
                 continue;
             }
@@ -152,7 +148,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
 
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub fn candidate(&self, node: &Node<'_>, mv: Move, number: i32) -> Candidate {
+    pub fn candidate(&self, node: &Node<'_>, mv: Move, number: i32, rating: Option<i32>) -> Candidate {
         let position = node.position;
         let is_capture = position.is_capture(mv);
         let history = if is_capture {
@@ -160,7 +156,8 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         } else {
             self.histories.quiet(position, mv, &self.context(node.query.ply))
         };
-        Candidate { mv, number, is_capture, gives_check: position.gives_check(mv), history }
+        let (gives_check, rating) = (position.gives_check(mv), rating.unwrap_or(history));
+        Candidate { mv, number, is_capture, gives_check, history, rating }
     }
 
     /// Step 10. The picker leaves out the quiet moves that the policy and the histories find unlikely. Where a middling
@@ -209,69 +206,15 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             params.see_capture_margin * depth + candidate.history * params.see_history_1024ths / 1024
         } else {
             // A move that the policy likes is likelier to lift the static eval, so it gets a wider margin.
-            let rating = picker.rating().unwrap_or(candidate.history);
-            let appeal = (rating - candidate.history) * params.futility_appeal_1024ths / 1024;
+            let appeal = (candidate.rating - candidate.history) * params.futility_appeal_1024ths / 1024;
             let reduction = (self.base_reduction(depth, candidate) - appeal) / 1024;
             let reduced = (depth - 1 - reduction).max(0);
-            if self.is_futile(node, reduced, alpha, rating) {
+            if self.is_futile(node, reduced, alpha, candidate.rating) {
                 return true;
             }
             params.see_quiet_base + params.see_quiet_margin * reduced * reduced
         };
         depth <= params.see_max_depth && !node.position.see_ge(candidate.mv, -affordable_loss)
-    }
-
-    /// Step 11. Singular extension and multi-cut: the TT move is searched deeper if no other comes near it.
-    #[inline(always)]
-    fn singularity<const PV: bool>(&mut self, node: &Node<'_>, mv: Move) -> Singularity {
-        let (Query { beta, depth, ply, cut, .. }, entry) = (node.query, &node.entry);
-        if entry.mv != Some(mv) || !self.may_extend(ply) {
-            return Singularity::Extend(0);
-        }
-        if depth < self.params.singular_min_depth {
-            // With no depth for a test, a move that once failed high from well below beta is taken for singular.
-            let is_lone_hope =
-                node.eval.is_some_and(|eval| eval + self.params.singular_shallow_margin < beta);
-            return Singularity::Extend((cut && entry.bound == Some(Bound::Lower) && is_lone_hope).into());
-        }
-        if !matches!(entry.bound, Some(Bound::Lower | Bound::Exact))
-            || entry.depth < depth - 3
-            || score::is_decisive(entry.score)
-        {
-            return Singularity::Extend(0);
-        }
-        let singular_beta = entry.score - depth * self.params.singular_margin_16ths / 16;
-        let without =
-            Query { excluded: Some(mv), ..Query::zero_window(singular_beta, (depth - 1) / 2, ply, cut) };
-        let rest = self.search::<false>(node.position, without);
-        if rest < singular_beta {
-            Singularity::Extend(
-                1 + i32::from(!PV && rest < singular_beta - self.params.singular_double_margin),
-            )
-        } else if self.key_history.has_just_checked() && node.position.gives_check(mv) {
-            // Amid checks, any other check looks good at half the depth, since it puts the loss past the horizon.
-            // A multi-cut would store that at full depth, and a perpetual check would hand it round for ever.
-            Singularity::Extend(0)
-        } else if !PV && rest >= beta && !score::is_decisive(rest) {
-            Singularity::MultiCut(rest)
-        } else if entry.score >= beta {
-            Singularity::Extend(-3)
-        } else {
-            Singularity::Extend(if cut { -2 } else { 0 })
-        }
-    }
-
-    /// The first answer to a check gets a ply more at the horizon, where the attacker could go on only with captures.
-    #[inline(always)]
-    fn evasion_extension(&self, node: &Node<'_>, candidate: Candidate) -> i32 {
-        let Query { depth, ply, .. } = node.query;
-        (depth == 1 && candidate.number == 1 && node.position.in_check() && self.may_extend(ply)).into()
-    }
-
-    /// Extensions could otherwise follow each other without end.
-    #[inline(always)]
-    fn may_extend(&self, ply: usize) -> bool {
-        (ply as i32) < 2 * self.root_depth
     }
 
     /// Searches one move.

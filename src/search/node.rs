@@ -1,7 +1,7 @@
 //! A node of the principal variation search (PVS), from entering it to storing what it found.
 //!
 //! The steps are numbered in the order that they run: 1 to 4, 9 and 16 here, 5 to 8 in `pruning.rs`, and 10 to 15
-//! in `move_loop.rs`.
+//! in `move_loop.rs`, which leaves 11 to `extensions.rs`.
 
 use super::adjudication::Adjudication;
 use super::score::{self, Bound, DRAW, MATE};

@@ -262,7 +262,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             let score = if self.job.settings.skill.ignores_replies {
                 self.score_without_reply(position, root.line[0])
             } else {
-                let candidate = self.candidate(&node, root.line[0], index as i32 + 1);
+                let candidate = self.candidate(&node, root.line[0], index as i32 + 1, None);
                 let node =
                     Node { query: Query { beta: shifted(query.beta, -root.root_bias), ..query }, ..node };
                 self.search_move::<true>(&node, candidate, shifted(alpha, -root.root_bias), 0)
