@@ -1,7 +1,6 @@
 //! Extensions: how much more deeply a move is searched.
 
-use super::move_loop::Candidate;
-use super::node::{Node, Query};
+use super::node::{Candidate, Node, Query};
 use super::score::{self, Bound};
 use super::searcher::Searcher;
 use crate::board::Move;

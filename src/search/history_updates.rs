@@ -16,13 +16,15 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let depth = depth + i32::from(node.eval.is_some_and(|eval| eval <= node.query.alpha));
         let (bonus, context, is_quiet) = (self.bonus(depth), &self.context(ply), !position.is_capture(best));
         self.histories.update(params, position, best, context, bonus);
+        let malus = (params.history_malus_base + params.history_malus_per_depth * depth)
+            .min(params.history_malus_max);
         for (place, &mv) in (0..).zip(failures) {
             let is_capture = position.is_capture(mv);
             if is_quiet || is_capture {
                 let share = if is_capture { params.capture_malus_16ths } else { params.quiet_malus_16ths };
                 // A move that was tried late was already thought little of.
-                let share = share * 128 / (5 + place);
-                self.histories.update(params, position, mv, context, -bonus * share / 256);
+                let share = share * 165 / (7 + place);
+                self.histories.update(params, position, mv, context, -malus * share / 256);
             }
         }
         if is_quiet {

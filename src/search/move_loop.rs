@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::extensions::Extension;
 use super::move_picker::MovePicker;
-use super::node::{Node, Query};
+use super::node::{Candidate, Node, Query};
 use super::score::{self, INFINITE};
 use super::searcher::Searcher;
 use super::team::Team;
@@ -12,19 +12,6 @@ use crate::board::Move;
 use crate::eval::Evaluator;
 use crate::eval::reach::Attacks;
 use crate::simd::Isa;
-
-/// A legal move that is about to be searched.
-#[derive(Clone, Copy)]
-pub struct Candidate {
-    pub mv: Move,
-    /// From 1 for the node's first move.
-    pub number: i32,
-    pub is_capture: bool,
-    pub gives_check: bool,
-    pub history: i32,
-    /// The history, plus the move's appeal to the policy where the picker asked that.
-    pub rating: i32,
-}
 
 /// The moves of a node that are still to be searched.
 struct Queue<'a> {
@@ -176,6 +163,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let params = &self.params;
         let margin = params.futility_base
             + params.futility_margin * depth
+            + params.futility_tt_pv * i32::from(node.tt_pv)
             + rating * params.futility_rating_8192ths / 8192;
         // No static eval comes near a mate, so it cannot say which move would be a shorter one.
         depth < params.futility_max_depth

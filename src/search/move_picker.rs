@@ -145,7 +145,9 @@ impl MovePicker {
                 if Some(mv) == self.tt_move {
                     continue;
                 }
-                if !self.defer_bad_captures || position.see_ge(mv, -score / 32 - 20) {
+                if !self.defer_bad_captures
+                    || position.see_ge(mv, -score / 32 - params.see_good_capture_margin)
+                {
                     return Some(mv);
                 }
                 self.bad_captures.push(mv);

@@ -54,6 +54,19 @@ impl Node<'_> {
     }
 }
 
+/// A legal move that is about to be searched.
+#[derive(Clone, Copy)]
+pub struct Candidate {
+    pub mv: Move,
+    /// From 1 for the node's first move.
+    pub number: i32,
+    pub is_capture: bool,
+    pub gives_check: bool,
+    pub history: i32,
+    /// The history, plus the move's appeal to the policy where the picker asked that.
+    pub rating: i32,
+}
+
 impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
     /// The value of a position below the root. It means nothing once `stopped` is set.
     #[inline(always)]

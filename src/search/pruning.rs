@@ -39,9 +39,9 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         // The net's errors grow with the score.
         let doubt =
             node.doubt() * params.rfp_doubt_16ths / 16 + beta.abs().min(600) * params.rfp_score_256ths / 256;
-        let margin = doubt + (params.rfp_margin + params.rfp_square * depth) * depth
+        let margin = params.rfp_base + doubt + (params.rfp_margin + params.rfp_square * depth) * depth
             - params.rfp_improving * i32::from(node.improving);
-        let spare = guess - margin - beta;
+        let spare = guess - margin.max(0) - beta;
         if depth > params.rfp_max_depth || node.tt_pv || spare < 0 {
             return None;
         }

@@ -1,7 +1,6 @@
 //! Late move reductions (LMR): how much less deeply a move is searched.
 
-use super::move_loop::Candidate;
-use super::node::{Node, Query};
+use super::node::{Candidate, Node, Query};
 use super::searcher::Searcher;
 use crate::board::const_array;
 use crate::eval::Evaluator;

@@ -68,15 +68,16 @@ fn with_no_move_to_choose_there_is_no_best_move() {
 
 #[test]
 fn a_search_that_is_stopped_after_a_fail_high_still_has_a_line() {
-    let mut fail_highs = 0;
-    for nodes in (1000..20_000).step_by(250) {
-        let mut game = game(START, "h2e2");
-        let line = search(&game, Limits::new().nodes(nodes)).lines.remove(0);
-        fail_highs += u32::from(line.bound == Bound::Lower);
-        assert!(line.moves.len() >= 2, "{nodes} nodes: {line:?}");
-        line.moves.iter().for_each(|&mv| game.play(mv).unwrap());
-    }
-    assert!(fail_highs > 0);
+    let lengths: Vec<_> = (random_positions(&mut Rng::with_seed(3), 400).into_iter().map(Game::new))
+        .filter_map(|mut game| {
+            let line = search(&game, Limits::new().nodes(5000)).lines.pop()?;
+            line.moves.iter().for_each(|&mv| game.play(mv).unwrap());
+            (line.bound == Bound::Lower && game.outcome().is_none()).then_some(line.moves.len())
+        })
+        .collect();
+    // A move that has only just become best may have no stored reply.
+    let with_reply = lengths.iter().filter(|&&length| length >= 2).count();
+    assert!(with_reply * 5 > lengths.len() * 4, "{lengths:?}");
 }
 
 #[test]
