@@ -3,7 +3,9 @@
 //! In each pair of games, every change goes to one player, to the other or to neither, at random. A
 //! regression then gives each change's Elo, so every game counts toward all of them.
 
-use anyhow::Result;
+use std::str::FromStr;
+
+use anyhow::{Error, Result};
 use fastrand::Rng;
 
 use crate::stats::{self, Trial};
@@ -11,9 +13,10 @@ use crate::trials::{Change, Terms};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The changes to test. Each is NAME=VALUE for a search parameter, or several of those joined by commas
-    #[arg(required = true, value_parser = crate::arguments::parse::<Change>)]
-    changes: Vec<Change>,
+    /// The changes to test. Each is NAME=VALUE for a search parameter, or several of those joined by commas. After
+    /// a slash may come a second change, which the opponent of the first one's holder gets
+    #[arg(required = true, value_parser = crate::arguments::parse::<Contrast>)]
+    changes: Vec<Contrast>,
     /// How many games to play
     #[arg(long, default_value_t = 4000, value_parser = clap::value_parser!(u64).range(1..))]
     games: u64,
@@ -23,6 +26,27 @@ pub struct Args {
     share: f32,
     #[command(flatten)]
     pub terms: Terms,
+}
+
+/// A change, and what it is measured against if that is not the base.
+#[derive(Clone)]
+struct Contrast {
+    text: String,
+    for_holder: Change,
+    for_opponent: Option<Change>,
+}
+
+impl FromStr for Contrast {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (first, second) = text.split_once('/').map_or((text, None), |halves| (halves.0, Some(halves.1)));
+        Ok(Self {
+            text: text.into(),
+            for_holder: first.parse()?,
+            for_opponent: second.map(str::parse).transpose()?,
+        })
+    }
 }
 
 /// For each change: 1 if the first player has it in this round, -1 if the second has, and otherwise 0.
@@ -39,7 +63,10 @@ pub fn command(args: &Args, threads: usize) -> Result<()> {
     let params_in = |round| {
         let mut both = [args.terms.base(); 2];
         for (change, holder) in args.changes.iter().zip(deal(args, round)).filter(|dealt| dealt.1 != 0) {
-            change.apply(&mut both[usize::from(holder < 0)]);
+            change.for_holder.apply(&mut both[usize::from(holder < 0)]);
+            if let Some(opposite) = &change.for_opponent {
+                opposite.apply(&mut both[usize::from(holder > 0)]);
+            }
         }
         both
     };

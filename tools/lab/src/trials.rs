@@ -38,7 +38,7 @@ pub struct Terms {
 /// New values for some parameters.
 #[derive(Clone)]
 pub struct Change {
-    pub text: String,
+    text: String,
 }
 
 impl Change {

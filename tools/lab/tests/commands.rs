@@ -87,18 +87,24 @@ fn a_policy_learns_the_moves_of_its_games() {
     assert_eq!((made.len(), &made[..12]), (built_in.len(), &built_in[..12]));
 }
 
+/// With a margin below zero, futility pruning ruins the search.
+const RUIN: &str = "futility_base=-3000";
+
+fn surveyed_elo(arguments: &str) -> i32 {
+    let said = lab(Path::new("."), &format!("survey {arguments} --tc 300n --games 60 --share 1")).unwrap();
+    said.split_whitespace().nth_back(3).unwrap().parse().unwrap()
+}
+
 #[test]
 fn a_survey_measures_its_changes_from_the_base() {
-    // With a margin below zero, futility pruning ruins the search. It does no harm once it is switched off.
-    let elo = |base| {
-        let ruin = "futility_base=-3000";
-        let said =
-            lab(Path::new("."), &format!("survey {ruin} --base {base} --tc 300n --games 60 --share 1"))
-                .unwrap();
-        said.split_whitespace().nth_back(3).unwrap().parse::<i32>().unwrap()
-    };
-    assert!(elo("futility_max_depth=8") < -150);
-    assert_eq!(elo("futility_max_depth=0"), 0);
+    assert!(surveyed_elo(&format!("{RUIN} --base futility_max_depth=8")) < -150);
+    assert_eq!(surveyed_elo(&format!("{RUIN} --base futility_max_depth=0")), 0);
+}
+
+#[test]
+fn a_survey_gives_the_change_after_a_slash_to_the_opponent() {
+    assert!(surveyed_elo(&format!("futility_max_depth=8/{RUIN}")) > 150);
+    assert_eq!(surveyed_elo(&format!("{RUIN}/{RUIN}")), 0);
 }
 
 #[test]
