@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use anyhow::{Context, Error, Result};
+use anyhow::{Context, Error, Result, ensure};
 use chuhe::internals::Params;
 
-use crate::arena::{Adjudication, Arena};
+use crate::arena::{Adjudication, Arena, Ending};
 use crate::openings::Openings;
 use crate::player::{Control, Eval, Spec, set_param};
 use crate::progress::Progress;
@@ -90,14 +90,27 @@ impl Terms {
             ..Arena::new(&players, &openings, self.seed, threads)
         };
         let (mut played, mut samples, mut progress) = (0, Vec::new(), Progress::start(games, "games"));
-        arena.run(games.div_ceil(2), |round, pair| {
-            score(round, duel::half_points(pair).iter().sum());
-            samples.extend(pair.iter().filter(|_| self.shard.is_some()).flat_map(labels::samples_of));
+        let (pairs, mut stalled) = (games.div_ceil(2), 0);
+        arena.run(pairs, |round, pair| {
+            // Only a stall of the machine loses a clock, and counting it would favour whatever thinks less.
+            if pair.iter().any(|record| record.ending == Ending::LostOnTime) {
+                stalled += 1;
+            } else {
+                score(round, duel::half_points(pair).iter().sum());
+                samples.extend(pair.iter().filter(|_| self.shard.is_some()).flat_map(labels::samples_of));
+            }
             played += 2;
             progress.advance_to(played);
             ControlFlow::Continue(())
         })?;
         progress.finish();
+        ensure!(
+            stalled < pairs,
+            "every pair had a game lost on time: use a longer clock, or a machine that is less busy"
+        );
+        if stalled > 0 {
+            eprintln!("{stalled} of {pairs} pairs are left out, since a game was lost on time");
+        }
         self.shard.as_ref().map_or(Ok(()), |path| data::write_shard(path, &samples))
     }
 }

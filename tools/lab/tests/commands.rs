@@ -108,6 +108,14 @@ fn a_survey_gives_the_change_after_a_slash_to_the_opponent() {
 }
 
 #[test]
+fn games_lost_on_time_count_for_no_change() {
+    for command in ["survey lmp_base=5", "tune lmp_base"] {
+        let said = lab(Path::new("."), &format!("{command} --tc 0.000001 --games 4")).unwrap_err();
+        assert!(said.contains("every pair had a game lost on time"), "{said}");
+    }
+}
+
+#[test]
 fn no_command_replaces_a_file_without_force() {
     let folder = tempfile::tempdir().unwrap();
     let (folder, mine) = (folder.path(), folder.path().join("mine"));
