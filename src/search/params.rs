@@ -61,6 +61,9 @@ params! {
     aspiration_min_depth = 4,
     aspiration_window = 10,
 
+    rout_lead = 1000,
+    rout_min_depth = 3,
+
     hunt_deficit = 300,
     hunt_share_16ths = 4,
 

@@ -13,7 +13,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
     #[inline(always)]
     pub fn prune_node(&mut self, node: &Node<'_>) -> Option<i32> {
         let eval = node.eval?;
-        if score::is_decisive(node.query.beta) || !self.may_prune(node.position) {
+        if score::is_decisive(node.query.beta) || !self.may_prune(node.position) || self.is_routed(node) {
             return None;
         }
         // A stored score is a better guess than the static eval, where its bound points the right way.
@@ -29,6 +29,14 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             return Some(score);
         }
         self.probcut(node, eval)
+    }
+
+    /// Whether the root's opponent is so far behind that only the way to mate it is in question. The quickest way often
+    /// leaves material untaken, so a static eval above beta says little.
+    #[inline(always)]
+    fn is_routed(&self, node: &Node<'_>) -> bool {
+        let Query { beta, depth, ply, .. } = node.query;
+        beta < -self.params.rout_lead && ply % 2 == 1 && depth >= self.params.rout_min_depth
     }
 
     /// Step 5. Reverse futility pruning (RFP): the static eval is so far above beta that the few plies left

@@ -208,7 +208,9 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
     fn aspiration_search(&mut self, moves: &mut [RootMove]) {
         let (mut alpha, mut beta) = (-INFINITE, INFINITE);
         let (last, mut depth) = (moves[0].score, self.root_depth);
-        let mut margin = self.params.aspiration_window + last.abs() / 32;
+        // In a rout the score leaps, and a narrow window would spend the search on one small gain after another.
+        let rout = (last.abs() - self.params.rout_lead).max(0);
+        let mut margin = self.params.aspiration_window + last.abs() / 32 + rout;
         if depth >= self.params.aspiration_min_depth && !score::is_decisive(last) {
             (alpha, beta) = (last - margin, last + margin);
         }
