@@ -24,6 +24,16 @@ fn mates_are_found_and_counted_in_moves() {
     assert_eq!(best(&game("4k4/9/9/9/4p4/8p/9/9/1R7/R2K5 w", ""), Limits::new().mate(2)).1, Score::Mate(2));
 }
 
+#[test]
+fn a_side_that_is_far_ahead_finds_its_shortest_mate() {
+    for (fen, moves) in [
+        ("5Rb2/3ka4/2N1b4/p2P5/4C1n1p/6B2/P5n1c/4B1N2/4Ar3/3A1K3 w", 2),
+        ("9/3ka1NC1/8r/p3p4/6b1p/9/9/1R7/9/2BAKA3 w", 3),
+    ] {
+        assert_eq!(best(&game(fen, ""), Limits::new().nodes(30_000)).1, Score::Mate(moves), "{fen}");
+    }
+}
+
 /// Red is far behind, and mates with eleven checks. The search alone finds nothing in half a million nodes.
 const LONG_MATE: &str = "1P1a1a3/3r1k3/4b4/6Pn1/1cb5R/2B6/9/9/5C3/2B1KR1rc w";
 
