@@ -164,7 +164,8 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let margin = params.futility_base
             + params.futility_margin * depth
             + params.futility_tt_pv * i32::from(node.tt_pv)
-            + rating * params.futility_rating_8192ths / 8192;
+            + rating * params.futility_rating_8192ths / 8192
+            - alpha.abs().min(600) * params.futility_score_256ths / 256;
         // No static eval comes near a mate, so it cannot say which move would be a shorter one.
         depth < params.futility_max_depth
             && !score::is_win(alpha)
@@ -218,6 +219,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let mut child = node.position.clone();
         self.make_move(node.position, &mut child, candidate.mv, candidate.gives_check, ply);
         self.stack_at(ply).played.is_late = candidate.number >= self.params.lmr_late_number;
+        self.stack_at(ply).played.rating = candidate.rating;
         let mut full = depth - 1 + extension;
         let probe = |depth, cut| Query::zero_window(-alpha, depth, ply + 1, cut);
         let mut score = INFINITE;

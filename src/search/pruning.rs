@@ -43,11 +43,18 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
     /// will not bring it down.
     #[inline(always)]
     fn reverse_futility(&self, node: &Node<'_>, guess: i32) -> Option<i32> {
-        let (Query { beta, depth, .. }, params) = (node.query, &self.params);
+        let (Query { beta, depth, ply, cut, .. }, params) = (node.query, &self.params);
+        // A guess that comes from a search has already seen some of the plies left.
+        let searched = if Some(guess) == node.eval { 0 } else { node.entry.depth.min(depth).max(0) };
         // The net's errors grow with the score.
         let doubt =
             node.doubt() * params.rfp_doubt_16ths / 16 + beta.abs().min(600) * params.rfp_score_256ths / 256;
-        let margin = params.rfp_base + doubt + (params.rfp_margin + params.rfp_square * depth) * depth
+        let margin = params.rfp_base
+            + doubt
+            + (params.rfp_margin + params.rfp_square * depth) * depth
+            + params.rfp_cut_node * i32::from(cut)
+            + params.rfp_rating_8192ths * self.stack_before(ply, 1).played.rating / 8192
+            - params.rfp_tt_depth * searched
             - params.rfp_improving * i32::from(node.improving);
         let spare = guess - margin.max(0) - beta;
         if depth > params.rfp_max_depth || node.tt_pv || spare < 0 {
@@ -57,7 +64,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let (position, own) = (node.position, node.position.of_color(node.position.side_to_move()));
         let is_safe = spare >= params.rfp_threat
             || !(Attacks::against_mover(position).on_dearer(position) & wide(own)).is_some();
-        is_safe.then_some((guess + beta) / 2)
+        is_safe.then_some(score::pulled(guess, 5, beta, 3))
     }
 
     /// Step 6. Razoring: the static eval is so far below alpha that only a capture could help.

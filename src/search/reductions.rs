@@ -49,7 +49,6 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             - params.lmr_pv * i32::from(PV)
             - params.lmr_capture * i32::from(candidate.is_capture)
             - params.lmr_tt_deep * i32::from(entry.bound.is_some() & (entry.depth >= depth))
-            - params.lmr_tt_low * i32::from(entry.bound.is_some() & (entry.score <= alpha))
             - params.lmr_check * i32::from(candidate.gives_check)
             - params.lmr_tt_pv * i32::from(node.tt_pv);
         reduction / 1024

@@ -30,11 +30,13 @@ pub struct Played {
     pub to: Option<Square>,
     /// Whether the move loop came to it late.
     pub is_late: bool,
+    /// Its rating in the move loop.
+    pub rating: i32,
 }
 
 impl Played {
     /// A null move, or what came before the root.
-    pub const NONE: Self = Self { slot: NO_SLOT, quiet: None, to: None, is_late: false };
+    pub const NONE: Self = Self { slot: NO_SLOT, quiet: None, to: None, is_late: false, rating: 0 };
 }
 
 /// One ply of the search stack: what a node leaves for the nodes near it.
@@ -166,7 +168,7 @@ impl<'a, I: Isa, E: Evaluator> Searcher<'a, I, E> {
         self.evaluator.push(position, mv);
         child.make(mv, gives_check);
         let (slot, quiet) = (history::slot_of(position, mv), (!position.is_capture(mv)).then_some(mv));
-        self.stack_at(ply).played = Played { slot, quiet, to: Some(mv.to()), is_late: false };
+        self.stack_at(ply).played = Played { slot, quiet, to: Some(mv.to()), ..Played::NONE };
         self.key_history.push(child, quiet);
         self.histories.prefetch_correction(child);
         self.evaluator.work_ahead(child);

@@ -8,7 +8,7 @@ const BACK_ENDS: [&str; 8] =
     ["scalar", "sse4.1", "avx2", "avx-vnni", "avx512", "avx512-vnni", "neon", "neon-dotprod"];
 
 /// The same on every CPU. Only a change to the search or the net may move it.
-const BENCH_7_NODES: &str = "15304";
+const BENCH_7_NODES: &str = "14223";
 
 /// Those that this CPU runs. The others are named on standard error, past the test runner's capture.
 fn runnable(test: &str) -> Vec<&'static str> {
