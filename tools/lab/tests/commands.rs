@@ -76,7 +76,8 @@ fn a_blend_lies_between_its_nets_and_tempo_lowers_the_mover_s_value() {
 #[test]
 fn a_policy_learns_the_moves_of_its_games() {
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("games.txt"), "1-0 | C55 | h2e2 h9g7 h0g2 i9h9\n".repeat(200)).unwrap();
+    // Each move is its own mirror image. Any other would tie with its image in the symmetric start.
+    std::fs::write(folder.path().join("games.txt"), "1-0 | A00 | e3e4 e9e8 e0e1 e8e7\n".repeat(200)).unwrap();
     // The search starts from the same few positions, so many of its moves would outvote the games' own.
     let said = lab(folder.path(), "policy games.txt a.policy --searched 100 --threads 1").unwrap();
     assert!(said.contains("people's 80 held-back quiet moves, it puts 100.0% first"), "{said}");
