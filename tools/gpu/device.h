@@ -1,7 +1,8 @@
-// Runs batches of searches: on a GPU with a warp for each, or else one by one on the CPU.
+// Runs batches of searches, and the trainer's jobs: side by side on a GPU, or else one by one on the CPU.
 #pragma once
 
 #include <cstddef>
+#include <list>
 #include <memory>
 
 #include "search.h"
@@ -19,11 +20,35 @@ inline void check(cudaError_t error) {
     if (error != cudaSuccess) throw std::runtime_error(std::string("CUDA: ") + cudaGetErrorString(error));
 }
 
-inline Memory* allocate_memories(size_t seats) {
-    Memory* memories;
-    check(cudaMalloc(&memories, seats * sizeof(Memory)));
-    check(cudaMemset(memories, 0, seats * sizeof(Memory)));
-    return memories;
+template <class Job> __global__ __launch_bounds__(LANES, 32) void warp_jobs(const __grid_constant__ Job job) {
+    job(blockIdx.x);
+}
+
+template <class Job> __global__ void thread_jobs(const __grid_constant__ Job job, u32 count) {
+    if (u32 number = blockIdx.x * blockDim.x + threadIdx.x; number < count) job(number);
+}
+
+template <class Job> void on_warps(u32 count, const Job& job) {
+    warp_jobs<<<count, LANES>>>(job);
+    check(cudaGetLastError());
+}
+
+template <class Job> void on_threads(u32 count, const Job& job) {
+    thread_jobs<<<(count + 63) / 64, 64>>>(job, count);
+    check(cudaGetLastError());
+}
+
+// Zeros, which last as long as the program.
+template <class T> T* allocate(size_t count) {
+    T* items;
+    check(cudaMalloc(&items, count * sizeof(T)));
+    check(cudaMemset(items, 0, count * sizeof(T)));
+    return items;
+}
+
+// To the device or from it, once the jobs so far are done.
+template <class T> void copy(T* to, const T* from, size_t count) {
+    check(cudaMemcpy(to, from, count * sizeof(T), cudaMemcpyDefault));
 }
 
 inline void upload(const void* table, size_t size, size_t offset) {
@@ -59,11 +84,18 @@ inline void open_device() {
 
 #else
 
-inline Memory* allocate_memories(size_t seats) {
-    static std::vector<Memory> memories;
-    memories.resize(seats);
-    return memories.data();
+template <class Job> void on_warps(u32 count, const Job& job) {
+    for (u32 number = 0; number < count; number++) job(number);
 }
+
+template <class Job> void on_threads(u32 count, const Job& job) { on_warps(count, job); }
+
+template <class T> T* allocate(size_t count) {
+    static std::list<std::vector<T>> arrays;
+    return arrays.emplace_back(count).data();
+}
+
+template <class T> void copy(T* to, const T* from, size_t count) { std::copy_n(from, count, to); }
 
 inline void upload(const void* table, size_t size, size_t offset) {
     std::memcpy(reinterpret_cast<u8*>(&tables) + offset, table, size);

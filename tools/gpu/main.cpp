@@ -1,11 +1,12 @@
-// Searches many positions at once for the lab's self-play. `tools/gpu/README.md` gives the messages.
+// Searches many positions at once for the lab's self-play, or trains a net. `tools/gpu/README.md` gives the messages.
 
 #include <cstdio>
 #include <future>
+#include <optional>
 
-#include "device.h"
+#include "trainer.h"
 
-enum Message : u32 { SEATS, POLICY, NET, SEARCH };
+enum Message : u32 { SEATS, POLICY, NET, SEARCH, PLAN, VALUES, SAMPLES, STEPS };
 
 constexpr u32 MAX_MESSAGE_BYTES = 32 << 20;
 
@@ -15,6 +16,11 @@ template <class T> std::vector<T> read_all(u32 bytes) {
     std::vector<T> items(bytes / sizeof(T));
     if (std::fread(items.data(), bytes, 1, stdin) != 1) throw std::runtime_error("a message is cut short");
     return items;
+}
+
+template <class T> void write_all(const std::vector<T>& items) {
+    if (std::fwrite(items.data(), sizeof(T), items.size(), stdout) != items.size() || std::fflush(stdout) != 0)
+        throw std::runtime_error("the lab has stopped listening");
 }
 
 template <class Table, class... Source> void load(size_t offset, const Source&... source) {
@@ -40,14 +46,22 @@ class Server {
         if (latest.valid()) latest.wait();
         if (message == SEATS && memories == nullptr) {
             seats = read_all<u32>(bytes)[0];
-            memories = allocate_memories(seats);
+            memories = allocate<Memory>(seats);
         } else if (message == POLICY) {
             load<Policy>(offsetof(Tables, policy), read_all<u8>(bytes));
         } else if (message == NET) {
             load<Net>(offsetof(Tables, net), read_all<u8>(bytes));
             salt += 0x61c88646;
+        } else if (message == PLAN && !trainer) {
+            trainer.emplace(read_all<Plan>(bytes)[0]);
+        } else if (message == VALUES && trainer) {
+            trainer->set(read_all<Floats>(bytes));
+        } else if (message == SAMPLES && trainer) {
+            trainer->add(read_all<Sample>(bytes));
+        } else if (message == STEPS && trainer) {
+            write_all(trainer->take(read_all<Step>(bytes)));
         } else {
-            throw std::runtime_error("a message is of an unknown kind");
+            throw std::runtime_error("a message is of an unknown kind, or out of its order");
         }
     }
 
@@ -63,10 +77,7 @@ class Server {
                     std::vector<Answer> answers(requests.size());
                     run_batch(requests, answers, memories, salt);
                     if (earlier.valid()) earlier.get();
-                    if (std::fwrite(answers.data(), sizeof(Answer), answers.size(), stdout) != answers.size() ||
-                        std::fflush(stdout) != 0) {
-                        throw std::runtime_error("the lab has stopped listening");
-                    }
+                    write_all(answers);
                 });
             });
     }
@@ -74,6 +85,7 @@ class Server {
     u32 seats = 0, salt = 0;
     Memory* memories = nullptr;
     std::future<void> latest;
+    std::optional<Trainer> trainer;
 };
 
 int main() {

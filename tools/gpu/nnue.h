@@ -79,14 +79,18 @@ DEVICE void update_accumulator(Changes& changes) {
     });
 }
 
+DEVICE int output_bucket(u32 living) {
+    int force = count(living & 0x10001 * MAJOR_LANES) + count(living & 0x10001 * CHARIOT_LANES);
+    return min(force / 2, BUCKETS - 1);
+}
+
 // The value for the side to move. The attacks must be those of the position.
 DEVICE int evaluate(Changes& changes, ThreatLists& lists) {
     constexpr int64_t ONE = int64_t(255) * 64;
     const Net& net = tables.net;
     wait_for(FOR_EVALS);
     u32 living = living_lanes();
-    int force = count(living & 0x10001 * MAJOR_LANES) + count(living & 0x10001 * CHARIOT_LANES);
-    int bucket = min(force / 2, BUCKETS - 1), mover = position.mover;
+    int bucket = output_bucket(living), mover = position.mover;
     update_accumulator(changes);
     list_threats(lists, living);
 

@@ -40,6 +40,11 @@ template <class F> DEVICE u32 ballot(F test) { return __ballot_sync(ALL_LANES, t
 template <class F> DEVICE u32 reduce_or(F bits) { return __reduce_or_sync(ALL_LANES, u32(bits(int(threadIdx.x)))); }
 template <class F> DEVICE int reduce_sum(F term) { return __reduce_add_sync(ALL_LANES, int(term(int(threadIdx.x)))); }
 template <class F> DEVICE int reduce_max(F term) { return __reduce_max_sync(ALL_LANES, int(term(int(threadIdx.x)))); }
+template <class F> DEVICE float reduce_floats(F term) {
+    float sum = term(int(threadIdx.x));
+    for (int step = 1; step < LANES; step *= 2) sum += __shfl_xor_sync(ALL_LANES, sum, step);
+    return sum;
+}
 // Another lane's value. Every lane must ask at once.
 template <class T> DEVICE T of_lane(Lanes<T>& values, int lane) { return __shfl_sync(ALL_LANES, values.value, lane); }
 // The lanes whose value no higher lane has.
@@ -99,6 +104,11 @@ template <class F> int reduce_max(F term) {
     int most = INT32_MIN;
     each([&](int lane) { most = max(most, int(term(lane))); });
     return most;
+}
+template <class F> float reduce_floats(F term) {
+    float sum = 0;
+    each([&](int lane) { sum += term(lane); });
+    return sum;
 }
 template <class T> T of_lane(Lanes<T>& values, int lane) { return values[lane]; }
 inline u32 last_of_equals(Lanes<int>& values) {

@@ -99,6 +99,12 @@ inline void fill_inputs(Net& net, const u8 (&king_buckets)[6]) {
     }
 }
 
+inline void check_shape(int width, const u8 (&king_buckets)[6], int threat_units) {
+    if (width > WIDTH) throw std::runtime_error("the net is too wide: build with -DWIDTH=" + std::to_string(width));
+    if (SLOTS * *std::max_element(king_buckets, king_buckets + 6) >= NO_INPUT || threat_units > THREAT_UNITS)
+        throw std::runtime_error("the net has an unknown shape");
+}
+
 // `net` must start as zeros.
 inline void fill(Net& net, const std::vector<u8>& file) {
     struct {
@@ -112,9 +118,7 @@ inline void fill(Net& net, const std::vector<u8>& file) {
     Numbers numbers(file);
     numbers.copy(&header, sizeof header);
     int width = header.width, inputs = SLOTS * (1 + *std::max_element(header.king_buckets, header.king_buckets + 6));
-    if (width > WIDTH) throw std::runtime_error("the net is too wide: build with -DWIDTH=" + std::to_string(width));
-    if (inputs > NO_INPUT || header.threat_units > THREAT_UNITS)
-        throw std::runtime_error("the net has an unknown shape");
+    check_shape(width, header.king_buckets, header.threat_units);
     auto read_head = [&](int output) {
         for (auto& bucket : net.head) {
             for (auto& side : bucket) {

@@ -1,18 +1,32 @@
 //! Training positions, and the shard files that hold them. Shards merge by concatenation.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result, ensure};
 use bytemuck::{Pod, Zeroable};
-use chuhe::internals::{format, setup, unchecked_position};
-use chuhe::{Color, Position};
+use chuhe::PieceKind::{Advisor, Cannon, Chariot, Elephant, Horse, King, Pawn};
+use chuhe::internals::{format, setup, slots, unchecked_position};
+use chuhe::{Color, Piece, Position, Square};
 
 use crate::chunk::Format;
 use crate::files;
 
-const SHARD: Format = Format { name: "shard", magic: *b"CHUHEDAT", versions: 1..=1 };
+const SHARD: Format = Format { name: "shard", magic: *b"CHUHEDAT", versions: 1..=2 };
 const MAX_SHARD_BYTES: u64 = 8 << 30;
-pub const NO_RESULT: u16 = 3;
+pub const NO_RESULT: u8 = 3;
+
+/// How a sample goes on from the latest one before it that is no aside.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Link {
+    /// It begins a game. So does every sample of version 1, which has no marks.
+    First,
+    Next,
+    /// Random moves lie between them.
+    AfterDetour,
+    /// The move that led here was taken back.
+    Aside,
+}
 
 /// A position turned so that red is to move, with its labels for that side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -25,7 +39,9 @@ pub struct Sample {
     /// The search's score, blended with those that followed.
     pub centipawns: i16,
     /// 0 lost, 1 drawn, 2 won, or `NO_RESULT`.
-    pub half_points: u16,
+    pub half_points: u8,
+    /// The link × 2 + the colour that was to move.
+    marks: u8,
 }
 
 impl Sample {
@@ -41,8 +57,26 @@ impl Sample {
                 occupied |= 1 << square;
             }
         }
-        let half_points = winner.map_or(1, |winner| 2 * u16::from(winner == mover));
-        Self { occupied: std::array::from_fn(|i| occupied.to_le_bytes()[i]), pieces, centipawns, half_points }
+        let half_points = winner.map_or(1, |winner| 2 * u8::from(winner == mover));
+        let occupied = std::array::from_fn(|i| occupied.to_le_bytes()[i]);
+        Self { occupied, pieces, centipawns, half_points, marks: mover as u8 }
+    }
+
+    pub fn linked(self, link: Link) -> Self {
+        Self { marks: link as u8 * 2 + self.marks % 2, ..self }
+    }
+
+    pub fn with_red_to_move(self) -> Self {
+        Self { marks: self.marks & !1, ..self }
+    }
+
+    pub fn link(&self) -> Link {
+        [Link::First, Link::Next, Link::AfterDetour, Link::Aside][usize::from(self.marks / 2 % 4)]
+    }
+
+    #[inline(always)]
+    pub fn mover(&self) -> Color {
+        if self.marks.is_multiple_of(2) { Color::Red } else { Color::Black }
     }
 
     pub fn without_result(self) -> Self {
@@ -66,30 +100,15 @@ impl Sample {
         })
     }
 
-    /// The code of the piece on each square, as the mover sees the board, or as the other side does.
-    pub fn board(&self, is_turned: bool) -> [Option<u8>; 90] {
-        let mut board = [None; 90];
-        for (code, square) in self.pieces() {
-            let seen = if is_turned { flipped(square) } else { square };
-            board[seen] = Some(code as u8 ^ u8::from(is_turned));
-        }
-        board
-    }
-
-    /// The position, turned back so that `mover` is to move.
+    /// The position, turned back as it was played.
     #[inline(always)]
-    pub fn position(&self, mover: Color, mirror: bool) -> Position {
+    pub fn position(&self, mirror: bool) -> Position {
+        let mover = self.mover();
         let pieces = self.pieces().map(|(code, square)| {
             let square = if mirror == (mover == Color::Red) { square + 8 - 2 * (square % 9) } else { square };
             if mover == Color::Red { (code, square) } else { (code ^ 1, 89 - square) }
         });
         unchecked_position(mover, pieces)
-    }
-
-    /// A guess at whether the same side moves in a sample from a ply or two away. A wrong one only costs time.
-    #[inline(always)]
-    pub fn has_mover_of(&self, other: &Self) -> bool {
-        (self.occupied() ^ other.occupied()).count_ones() <= 5
     }
 
     /// The points to learn, of which a share is the game's result, if it had one.
@@ -102,14 +121,31 @@ impl Sample {
 
     fn is_well_formed(&self) -> bool {
         const MOST: [u8; 16] = [1, 1, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 5, 5, 0, 0];
-        let mut counts = [0; 16];
-        self.pieces().for_each(|(code, _)| counts[code] += 1);
+        let (mut counts, mut strays) = ([0; 16], 0);
+        for (code, square) in self.pieces() {
+            counts[code] += 1;
+            strays += u32::from(!REACHABLE[code][square % 128]);
+        }
         self.half_points <= NO_RESULT
-            && self.occupied() >> 90 == 0
+            && self.marks < 8
+            && strays == 0
             && counts[..2] == [1, 1]
             && counts.iter().zip(MOST).all(|(&count, most)| count <= most)
     }
 }
+
+/// By a piece's code and a square.
+static REACHABLE: LazyLock<[[bool; 128]; 16]> = LazyLock::new(|| {
+    let mut reachable = [[false; 128]; 16];
+    let kinds = [King, Advisor, Elephant, Horse, Chariot, Cannon, Pawn];
+    let pieces = kinds.map(|kind| [Color::Red, Color::Black].map(|color| Piece::new(color, kind)));
+    for (row, &piece) in reachable.iter_mut().zip(pieces.as_flattened()) {
+        for (place, square) in row.iter_mut().zip((0..90).filter_map(|at| Square::new(at % 9, at / 9))) {
+            *place = slots::can_reach(piece, square);
+        }
+    }
+    reachable
+});
 
 /// The square on the same file, with the ranks reversed.
 fn flipped(square: usize) -> usize {
@@ -158,13 +194,14 @@ mod tests {
     fn a_sample_is_seen_from_the_mover() {
         let red = sample("3k5/9/9/9/9/9/9/9/9/R3K4 w", Color::Red);
         assert_eq!((red.pieces().collect::<Vec<_>>(), red.half_points), (vec![(8, 0), (0, 4), (1, 84)], 2));
-        assert_eq!(sample("r3k4/9/9/9/9/9/9/9/9/3K5 b", Color::Black), red);
-        for (mover, mirror, fen) in [
-            (Color::Red, true, "5k3/9/9/9/9/9/9/9/9/4K3R w"),
-            (Color::Black, false, "r3k4/9/9/9/9/9/9/9/9/3K5 b"),
-            (Color::Black, true, "4k3r/9/9/9/9/9/9/9/9/5K3 b"),
+        let black = sample("r3k4/9/9/9/9/9/9/9/9/3K5 b", Color::Black);
+        assert_eq!((black.with_red_to_move(), black.mover()), (red, Color::Black));
+        for (sample, mirror, fen) in [
+            (red, true, "5k3/9/9/9/9/9/9/9/9/4K3R w"),
+            (black, false, "r3k4/9/9/9/9/9/9/9/9/3K5 b"),
+            (black, true, "4k3r/9/9/9/9/9/9/9/9/5K3 b"),
         ] {
-            assert!(red.position(mover, mirror).to_string().starts_with(fen), "{fen}");
+            assert!(sample.position(mirror).to_string().starts_with(fen), "{fen}");
         }
     }
 
@@ -183,6 +220,19 @@ mod tests {
         }
         assert!(decode(&SHARD.seal(&[0xff; 32])).unwrap_err().to_string().contains("impossible"));
         let three_kings = Sample { pieces: [0; 16], ..sample("3k5/9/9/9/9/9/9/9/9/R3K4 w", Color::Red) };
-        assert!(decode(&SHARD.seal(bytemuck::bytes_of(&three_kings))).is_err());
+        let stray_king = Sample { pieces: 0x180_u128.to_le_bytes(), ..three_kings };
+        for impossible in [three_kings, stray_king, Sample { marks: 8, ..samples[0] }] {
+            assert!(decode(&SHARD.seal(bytemuck::bytes_of(&impossible))).is_err());
+        }
+    }
+
+    #[test]
+    fn a_shard_of_version_1_opens_with_each_position_as_a_game_of_its_own() {
+        let mut bytes = [0; 32];
+        // A chariot on a0 and kings on e0 and d9, 25 centipawns, and a result of 2 as a u16.
+        (bytes[0], bytes[10], bytes[12], bytes[13], bytes[28], bytes[30]) = (0x11, 0x10, 0x08, 0x01, 25, 2);
+        let read = decode(&Format { versions: 1..=1, ..SHARD }.seal(&bytes)).unwrap();
+        assert_eq!(read, [sample("3k5/9/9/9/9/9/9/9/9/R3K4 w", Color::Red)]);
+        assert_eq!(read[0].link(), Link::First);
     }
 }

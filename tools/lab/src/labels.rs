@@ -4,7 +4,7 @@ use chuhe::internals::{format, rule60};
 use chuhe::{Move, Position, Score};
 
 use crate::arena::{Ending, Record};
-use crate::data::{Sample, expected_points};
+use crate::data::{Link, Sample, expected_points};
 
 /// TD(λ): the share of a label that is the next position's. A shallow search so learns from what the game went on
 /// to show. The trainer can lengthen that view, but not shorten it.
@@ -34,18 +34,22 @@ pub fn by_ply(record: &Record, lambda: f32) -> Vec<(usize, Sample)> {
         let surprise = next.replace(searched).map_or(0.0, |next| 1.0 - next - searched);
         hindsight = lambda * (surprise.clamp(-MAX_SURPRISE, MAX_SURPRISE) - hindsight);
         if is_quiet(position, mv, record.scores[ply]) {
-            let sample = Sample::new(position, label_of(searched + hindsight), record.winner);
+            let sample =
+                Sample::new(position, label_of(searched + hindsight), record.winner).linked(Link::Next);
             samples.push((ply, if has_result { sample } else { sample.without_result() }));
         }
     }
     samples.reverse();
+    if let Some((_, first)) = samples.first_mut() {
+        *first = first.linked(Link::First);
+    }
     samples
 }
 
 /// A position that no game went on from, labelled by its own search.
 pub fn aside(position: &Position, best: Move, score: Option<Score>) -> Option<Sample> {
     let sample = Sample::new(position, label_of(points_of(score?)), None);
-    is_quiet(position, best, score).then_some(sample.without_result())
+    is_quiet(position, best, score).then_some(sample.without_result().linked(Link::Aside))
 }
 
 /// Not in check, with no capture to make, and not yet decided.

@@ -24,7 +24,7 @@ pub struct Args {
 
 pub fn command(args: &Args) -> Result<()> {
     let games: Vec<_> = (0..).filter_map(quiet_game).take(args.positions as usize).collect();
-    let program = Program::start(&args.settings.program, games.len())?;
+    let program = Program::with_seats(&args.settings.program, games.len())?;
     let mut nnue = Nnue::new(program.load_net(&args.settings.net)?, Backend::best())?;
     let requests = |nodes| -> Vec<_> {
         games.iter().enumerate().map(|(seat, game)| Request::new(seat, game, nodes)).collect()

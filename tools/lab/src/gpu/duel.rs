@@ -48,7 +48,7 @@ impl Entrant for Side<'_> {
         if !self.is_program {
             return Ok(Box::new(Thinker::new(Some(Net::from_file(&settings.net)?), *nodes)?));
         }
-        let program = Program::start(&settings.program, 1)?;
+        let program = Program::with_seats(&settings.program, 1)?;
         program.load_net(&settings.net)?;
         Ok(Box::new(Seat { program, nodes: *nodes }))
     }

@@ -87,7 +87,7 @@ impl Args {
 
 pub fn command(args: &Args) -> Result<()> {
     let (net_time, batch) = (args.net_time()?, args.batch as usize);
-    let program = Program::start(&args.program, BATCHES * batch)?;
+    let program = Program::with_seats(&args.program, BATCHES * batch)?;
     let run = Run {
         args,
         games: Games::read(&args.settings.games)?,
@@ -183,7 +183,7 @@ impl<'a> Run<'a> {
 
     /// Writes a shard once there are enough positions, and then takes up a newer net.
     fn hand_in(&self, fresh: Vec<Sample>) -> Result<()> {
-        let (args, harvest) = (self.args, &mut *self.harvest.lock());
+        let (args, mut harvest) = (self.args, self.harvest.lock());
         harvest.samples.extend(fresh);
         let count = harvest.samples.len();
         let is_last = args.positions.is_some_and(|wanted| harvest.written + count >= wanted);
@@ -191,7 +191,7 @@ impl<'a> Run<'a> {
             return Ok(());
         }
         let name = format!("shards/gpu-{:08x}-{:012}.shard", self.seed as u32, harvest.written);
-        data::write_shard(&args.dir.join(name), &std::mem::take(&mut harvest.samples))?;
+        let samples = std::mem::take(&mut harvest.samples);
         harvest.written += count;
         let seconds = std::mem::replace(&mut harvest.written_at, Instant::now()).elapsed().as_secs_f64();
         eprintln!(
@@ -201,7 +201,11 @@ impl<'a> Run<'a> {
             self.nodes.swap(0, Relaxed) as f64 / seconds / 1e6
         );
         let net_time = args.net_time()?;
-        if std::mem::replace(&mut harvest.net_time, net_time) != net_time {
+        let has_new_net = std::mem::replace(&mut harvest.net_time, net_time) != net_time;
+        // The other batches go on meanwhile.
+        drop(harvest);
+        data::write_shard(&args.dir.join(name), &samples)?;
+        if has_new_net {
             self.program.load_net(&args.net())?;
         }
         Ok(())

@@ -29,11 +29,15 @@ pub struct Settings {
     pub net: PathBuf,
 }
 
-enum Message {
+pub enum Message {
     Seats,
     Policy,
     Net,
     Search,
+    Plan,
+    Values,
+    Samples,
+    Steps,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -87,15 +91,19 @@ pub struct Program {
 }
 
 impl Program {
-    /// It has room for `seats` games at once, and no net yet.
-    pub fn start(path: &Path, seats: usize) -> Result<Self> {
+    pub fn start(path: &Path) -> Result<Self> {
         let child = Command::new(path).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
         let mut child = child.with_context(|| format!("cannot start {}", path.display()))?;
         let (input, output) =
             child.stdin.take().zip(child.stdout.take()).context("the process has no pipes")?;
-        let program = Self { child, input: input.into(), output: output.into() };
-        send(&mut program.input.lock(), Message::Seats, &(seats as u32).to_le_bytes())?;
-        send(&mut program.input.lock(), Message::Policy, POLICY)?;
+        Ok(Self { child, input: input.into(), output: output.into() })
+    }
+
+    /// It has room for `seats` games at once, and no net yet.
+    pub fn with_seats(path: &Path, seats: usize) -> Result<Self> {
+        let program = Self::start(path)?;
+        program.tell(Message::Seats, &[seats as u32])?;
+        program.tell(Message::Policy, POLICY)?;
         Ok(program)
     }
 
@@ -107,20 +115,27 @@ impl Program {
             header.version == format::VERSION,
             "{name} has an older format, which `learn` brings up to date"
         );
-        send(&mut self.input.lock(), Message::Net, &file)?;
+        self.tell(Message::Net, &file)?;
         Ok(Net::from_bytes(&file)?)
     }
 
     /// Two threads' batches run at once, and must not share a seat.
     pub fn search(&self, requests: &[Request]) -> Result<Vec<Answer>> {
+        let mut answers = vec![Answer::zeroed(); requests.len()];
+        self.ask(Message::Search, requests, &mut answers).map(|()| answers)
+    }
+
+    pub fn tell(&self, message: Message, items: &[impl Pod]) -> Result<()> {
+        send(&mut self.input.lock(), message, bytemuck::cast_slice(items))
+    }
+
+    pub fn ask(&self, message: Message, items: &[impl Pod], answers: &mut [impl Pod]) -> Result<()> {
         let mut input = self.input.lock();
-        send(&mut input, Message::Search, bytemuck::cast_slice(requests))?;
+        send(&mut input, message, bytemuck::cast_slice(items))?;
         // The answers come in order, so this thread must be next to read before another may send.
         let mut output = self.output.lock();
         drop(input);
-        let mut answers = vec![Answer::zeroed(); requests.len()];
-        output.read_exact(bytemuck::cast_slice_mut(&mut answers)).context("the GPU's program has exited")?;
-        Ok(answers)
+        output.read_exact(bytemuck::cast_slice_mut(answers)).context("the GPU's program has exited")
     }
 }
 

@@ -65,7 +65,7 @@ impl Choice {
             }
             moves.push(numbers);
         };
-        policy::listed(&self.sample.position(Color::Red, mirror), last, |input| inputs.push(input), quiet);
+        policy::listed(&self.sample.with_red_to_move().position(mirror), last, |input| inputs.push(input), quiet);
     }
 }
 

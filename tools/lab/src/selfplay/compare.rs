@@ -9,9 +9,10 @@ use fastrand::Rng;
 
 use super::Games;
 use crate::data::Sample;
+use crate::games::Line;
 use crate::train::Comparison;
 
-const RIVALS: usize = 7;
+pub const RIVALS: usize = 7;
 /// Centipawns of noise in the choice of rivals, so that every plausible move has its turn.
 const NOISE: f32 = 15.0;
 /// A gap wider than this is a tactic or a slip, which no static eval should learn.
@@ -23,7 +24,19 @@ const OPENING_PLIES: usize = 14;
 
 /// A comparison from a random move of the games, if that move has anything to teach.
 pub fn pick(games: &Games, search: &mut OnePly, rng: &mut Rng) -> Option<Comparison> {
-    let (ply, position, played) = games.pick_move(rng)?;
+    sift(games.pick_move(rng)?, search, rng)
+}
+
+/// The comparisons from all of a game's moves.
+pub fn all_of(line: &Line, search: &mut OnePly, rng: &mut Rng) -> Vec<Comparison> {
+    line.plies().filter_map(|turn| sift(turn, search, rng)).collect()
+}
+
+fn sift(
+    (ply, position, played): (usize, Position, Move),
+    search: &mut OnePly,
+    rng: &mut Rng,
+) -> Option<Comparison> {
     let is_wanted = ply >= OPENING_PLIES || rng.usize(..2 * OPENING_PLIES) < ply;
     (is_wanted && !position.in_check()).then(|| compare(&position, played, search, rng))?
 }
@@ -45,8 +58,7 @@ fn compare(position: &Position, played: Move, search: &mut OnePly, rng: &mut Rng
             break;
         }
     }
-    let leaves: Vec<_> =
-        leaves.iter().map(|leaf| (Sample::new(leaf, 0, None), leaf.side_to_move())).collect();
+    let leaves: Vec<_> = leaves.iter().map(|leaf| Sample::new(leaf, 0, None)).collect();
     (leaves.len() > 1).then_some(Comparison { chooser: position.side_to_move(), leaves })
 }
 
@@ -80,7 +92,7 @@ mod tests {
         let after =
             ["h2e2", "h9g7"].iter().fold(Position::start(), |at, mv| at.play(mv.parse().unwrap()).unwrap());
         assert_eq!((chooser, leaves.len()), (Color::Black, 1 + RIVALS));
-        assert_eq!(leaves[0], (Sample::new(&after, 0, None), Color::Red));
+        assert_eq!(leaves[0], Sample::new(&after, 0, None));
         assert!((1..leaves.len()).all(|at| !leaves[..at].contains(&leaves[at])));
         // The cannon takes a guarded pawn.
         assert!(compared("h2e2 h9g7", "e2e6").is_none());

@@ -14,7 +14,7 @@ use super::starts::{detour, start};
 use super::thinker::Thinker;
 use super::{Games, Settings};
 use crate::arena::{Ending, Record};
-use crate::data::Sample;
+use crate::data::{Link, Sample};
 use crate::labels::{self, points_of};
 use crate::player::Reply;
 
@@ -77,7 +77,13 @@ impl<'a> Playout<'a> {
         while let Some((winner, ending)) = self.leg.as_ref()?.end() {
             let Leg { game, scores, mut asides, .. } = self.leg.take()?;
             let record = Record { game, scores, winner, ending };
-            asides.extend(labels::by_ply(&record, self.settings.hindsight));
+            let mut played = labels::by_ply(&record, self.settings.hindsight);
+            if let Some((_, first)) = played.first_mut()
+                && self.samples.iter().any(|sample| sample.link() == Link::First)
+            {
+                *first = first.linked(Link::AfterDetour);
+            }
+            asides.extend(played);
             asides.sort_by_key(|(ply, _)| *ply);
             self.samples.extend(asides.into_iter().map(|(_, sample)| sample));
             if self.legs_left > 0
@@ -211,6 +217,30 @@ mod tests {
             });
             assert!(with < 0.7 * without, "{with} against {without} at {nodes} nodes");
         }
+    }
+
+    #[test]
+    fn a_game_marks_its_first_sample_its_detours_and_its_asides() {
+        let settings = Settings {
+            games: Vec::new(),
+            nodes: 30,
+            deep: 0.0,
+            deep_nodes: 30,
+            blunder: 0.05,
+            whole: 0.0,
+            hindsight: 0.7,
+        };
+        let (games, mut totals) = (Games::default(), [0; 4]);
+        let mut player = SelfPlayer::new(Net::built_in().ok(), &settings, &games).unwrap();
+        for seed in 0..20 {
+            let links: Vec<_> = player.play(Rng::with_seed(seed)).unwrap().iter().map(Sample::link).collect();
+            links.iter().for_each(|&link| totals[link as usize] += 1);
+            let mut played = links.into_iter().filter(|&link| link != Link::Aside);
+            assert!(played.next().is_none_or(|link| link == Link::First));
+            assert!(played.all(|link| link != Link::First));
+        }
+        let [firsts, nexts, detours, asides] = totals;
+        assert!((1..LEGS * firsts).contains(&detours) && asides > 0 && nexts > 5 * detours, "{totals:?}");
     }
 
     #[test]

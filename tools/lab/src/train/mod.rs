@@ -23,6 +23,7 @@ use fastrand::Rng;
 
 pub use self::checkpoint::Checkpoint;
 pub use self::model::{MAX_NET_BYTES, Model};
+pub use self::optimizer::warm_up;
 pub use self::pass::{Batch, Comparison, Run};
 use self::shape::{Shape, Wanted};
 use self::trainer::Trainer;
@@ -70,11 +71,20 @@ struct Settings {
 pub fn command(args: &Args, threads: usize) -> Result<()> {
     let mut samples = Vec::new();
     for path in &args.shards {
-        let mut shard = data::read_shard(path)?;
-        smooth::smooth(&mut shard, args.settings.trainer.smoothing);
-        samples.extend(shard);
+        samples.extend(read_smoothed(path, args.settings.trainer.smoothing)?);
     }
     train(samples, args.from.as_deref(), &args.out, &args.settings, threads)
+}
+
+pub fn read_smoothed(shard: &Path, lambda: f32) -> Result<Vec<Sample>> {
+    let mut samples = data::read_shard(shard)?;
+    smooth::smooth(&mut samples, lambda);
+    Ok(samples)
+}
+
+/// How many of the latest positions are left out of training, to measure on.
+pub fn held_out_count(positions: usize) -> usize {
+    (positions / 30).min(MAX_HELD_OUT)
 }
 
 /// The model of a net or a checkpoint, or with none a random one, in the wanted shape.
@@ -166,7 +176,7 @@ impl<'a> Epochs<'a> {
         let mut run_id = DefaultHasher::new();
         let contents = [bytemuck::cast_slice(&samples), bytemuck::cast_slice(&model.values)];
         (contents.map(crc32fast::hash), format!("{settings:?}")).hash(&mut run_id);
-        let held_out = samples.split_off(samples.len() - (samples.len() / 30).min(MAX_HELD_OUT));
+        let held_out = samples.split_off(samples.len() - held_out_count(samples.len()));
         let runs = samples.len() / usize::from(settings.run);
         let batch = (settings.trainer.batch as usize / usize::from(settings.run)).min(runs);
         let batches = (runs / batch) as u64;
@@ -220,7 +230,6 @@ impl<'a> Epochs<'a> {
     }
 
     fn held_out_loss(&self) -> f64 {
-        let runs: Vec<_> = self.held_out.chunks(64).map(|samples| Run { samples, mirror: false }).collect();
-        self.trainer.loss(&runs) / self.held_out.len() as f64
+        self.trainer.loss(&self.held_out)
     }
 }

@@ -40,6 +40,11 @@ pub fn moment_count(part: Part) -> usize {
     part.len * if part.copies > 1 { part.copies + 1 } else { 1 }
 }
 
+/// The share of the rate for a step, counted from 1. The squares start at zero, which would make the first ones too long.
+pub fn warm_up(step: u64) -> f32 {
+    (step as f32 / WARM_UP_STEPS).min(1.0) * (1.0 - BETA_SQUARE.powf(step as f32)).sqrt()
+}
+
 /// One update, by the sum of several gradients, on a thread for each. It also zeroes them.
 pub struct Step<'a> {
     pub model: &'a mut Model,
@@ -53,9 +58,7 @@ impl Step<'_> {
     pub fn take(self, backend: Backend) {
         let Self { model, moments, gradients, decay, .. } = self;
         moments.steps += 1;
-        // The squares start at zero, which would make the first steps too long.
-        let steps = moments.steps as f32;
-        let rate = self.rate * (steps / WARM_UP_STEPS).min(1.0) * (1.0 - BETA_SQUARE.powf(steps)).sqrt();
+        let rate = self.rate * warm_up(moments.steps);
         let (threads, parts) = (gradients.len(), model.shape.parts());
         let mut shares: Vec<_> = (0..threads).map(|_| Share { stripes: Vec::new(), rate, decay }).collect();
         let mut rests = [&mut model.values[..], &mut moments.means[..], &mut moments.squares[..]];

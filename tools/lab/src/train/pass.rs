@@ -21,10 +21,17 @@ pub struct Run<'a> {
     pub mirror: bool,
 }
 
-/// The quiet positions that a person's move and then its rivals lead to, each with its side to move.
+/// The quiet positions that a person's move and then its rivals lead to.
 pub struct Comparison {
     pub chooser: Color,
-    pub leaves: Vec<(Sample, Color)>,
+    pub leaves: Vec<Sample>,
+}
+
+impl Comparison {
+    /// What turns a leaf's value into the chooser's.
+    pub fn sign(&self, leaf: &Sample) -> i16 {
+        if leaf.mover() == self.chooser { 1 } else { -1 }
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -58,12 +65,9 @@ impl WithSimd for Pass<'_> {
 }
 
 fn fit<S: Simd>(walk: &mut Walk<'_, S>, run: &Run<'_>, result_share: f32) -> f32 {
-    let (mut mover, mut loss) = (Color::Red, 0.0);
-    for (at, sample) in run.samples.iter().enumerate() {
-        if at > 0 && !sample.has_mover_of(&run.samples[at - 1]) {
-            mover = !mover;
-        }
-        let output = walk.forward(sample, mover, run.mirror);
+    let mut loss = 0.0;
+    for sample in run.samples {
+        let output = walk.forward(sample, run.mirror);
         let predicted = expected_points(output.logit() * CENTIPAWNS);
         let error = predicted - sample.target(result_share);
         loss += error * error;
@@ -75,15 +79,15 @@ fn fit<S: Simd>(walk: &mut Walk<'_, S>, run: &Run<'_>, result_share: f32) -> f32
 
 /// The cross-entropy of a softmax over the leaves' values, with the first leaf as the answer.
 fn compare<S: Simd>(walk: &mut Walk<'_, S>, comparison: &Comparison, mirror: bool, weight: f32) {
-    let sign = |mover: Color| if mover == comparison.chooser { 1.0 } else { -1.0 };
-    let value = |(leaf, mover): &(Sample, Color)| sign(*mover) * walk.forward(leaf, *mover, mirror).logit();
+    let sign = |leaf: &Sample| f32::from(comparison.sign(leaf));
+    let value = |leaf: &Sample| sign(leaf) * walk.forward(leaf, mirror).logit();
     let values: Vec<_> = comparison.leaves.iter().map(value).collect();
     let best = values.iter().copied().fold(f32::MIN, f32::max);
     let odds = |value: &f32| ((value - best) * CENTIPAWNS / TEMPERATURE).exp();
     let total: f32 = values.iter().map(odds).sum();
-    for (at, (leaf, mover)) in comparison.leaves.iter().enumerate().rev() {
-        let output = walk.forward(leaf, *mover, mirror);
-        walk.backward(&output, weight * sign(*mover) * (odds(&values[at]) / total - f32::from(at == 0)));
+    for (at, leaf) in comparison.leaves.iter().enumerate().rev() {
+        let output = walk.forward(leaf, mirror);
+        walk.backward(&output, weight * sign(leaf) * (odds(&values[at]) / total - f32::from(at == 0)));
     }
     walk.settle();
 }

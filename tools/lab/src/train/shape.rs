@@ -53,6 +53,8 @@ pub struct Part {
     pub limit: Option<f32>,
     /// Its learning rate, as a multiple of the run's.
     pub pace: f32,
+    /// Whether it holds output weights, which the file rounds most.
+    pub is_coarse: bool,
 }
 
 /// The arrays of a model or of a gradient.
@@ -99,13 +101,14 @@ impl Shape {
     /// In the order of [`Arrays`]. Each length is a whole number of cache lines.
     pub fn parts(self) -> [Part; 7] {
         let (width, kings) = (self.width(), format::input_count(self.king_buckets) / slots::COUNT);
-        let part = |copies, len, limit| Part { copies, len, limit, pace: 1.0 };
+        let part = |copies, len, limit| Part { copies, len, limit, pace: 1.0, is_coarse: false };
+        let output = Part { is_coarse: true, ..part(OUTPUT_BUCKETS, 2 * width, Some(WORD_LIMIT)) };
         [
             part(kings, slots::COUNT * width, Some(BYTE_LIMIT)),
             part(1, width, Some(WORD_LIMIT)),
-            part(OUTPUT_BUCKETS, 2 * width, Some(WORD_LIMIT)),
+            output,
             Part { pace: THREAT_PACE, ..part(1, threats::COUNT * 2 * self.threat_units(), Some(WORD_LIMIT)) },
-            part(OUTPUT_BUCKETS, 2 * width, Some(WORD_LIMIT)),
+            output,
             part(kings, slots::COUNT * OUTPUT_BUCKETS, None),
             part(1, 2 * OUTPUT_BUCKETS, None),
         ]

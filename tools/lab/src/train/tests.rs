@@ -70,9 +70,9 @@ fn the_engine_computes_what_the_trainer_does() {
             Trainer::new(model, None, &Defaults::parse_from(["", "--result-share", "0"]).settings.trainer, 1)
                 .unwrap();
         for (position, value) in engine_values(file) {
-            let runs = &[Run { samples: &[Sample::new(&position, value as i16, None)], mirror: false }];
+            let samples = &[Sample::new(&position, value as i16, None)];
             // Two centipawns, in a level position.
-            assert!(trainer.loss(runs).sqrt() < 0.0025, "{position}");
+            assert!(trainer.loss(samples).sqrt() < 0.0025, "{position}");
         }
     }
 }
@@ -177,8 +177,7 @@ fn a_comparison_lifts_the_person_s_move_above_its_rivals_whoever_moves_in_the_le
     };
     let leaves = ["h2e2 a9a8", "h2e2 b7b0 a0b0", "h2e2 h9g7", "h2e2 a6a5 a3a4"].map(after);
     for chosen in 0..leaves.len() {
-        let mut listed: Vec<_> =
-            leaves.iter().map(|leaf| (Sample::new(leaf, 0, None), leaf.side_to_move())).collect();
+        let mut listed: Vec<_> = leaves.iter().map(|leaf| Sample::new(leaf, 0, None)).collect();
         listed.swap(0, chosen);
         let comparisons = &[Comparison { chooser: Color::Black, leaves: listed }];
         let settings = Defaults::parse_from(["", "--rate", "0.01"]).settings.trainer;

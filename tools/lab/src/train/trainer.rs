@@ -7,6 +7,7 @@ use super::kernels::Floats;
 use super::model::Model;
 use super::optimizer::{Moments, Step};
 use super::pass::{Batch, Pass, Run};
+use crate::data::Sample;
 use crate::parallel::side_by_side;
 
 #[derive(clap::Args, Clone, Debug)]
@@ -20,16 +21,16 @@ pub struct Settings {
     pub batch: u32,
     /// The optimiser's weight decay
     #[arg(long, default_value_t = 0.05)]
-    decay: f32,
+    pub decay: f32,
     /// The fraction of the training target that is the game's result. The rest is the search's score
     #[arg(long, default_value_t = 0.03, value_parser = crate::arguments::share)]
-    result_share: f32,
+    pub result_share: f32,
     /// The λ of a second pass of TD(λ), which gives the stored labels a longer view of their games
     #[arg(long, default_value_t = 0.9, value_parser = crate::arguments::share)]
     pub smoothing: f32,
     /// The weight in the loss of one comparison with a human move. A typical position's loss is about 0.015
     #[arg(long, default_value_t = 0.1, value_parser = crate::arguments::share)]
-    comparison_weight: f32,
+    pub comparison_weight: f32,
 }
 
 pub struct Trainer {
@@ -74,18 +75,20 @@ impl Trainer {
         loss
     }
 
-    /// The sum of the squared errors.
-    pub fn loss(&self, runs: &[Run<'_>]) -> f64 {
+    /// The mean of the squared errors.
+    pub fn loss(&self, samples: &[Sample]) -> f64 {
+        let runs: Vec<_> = samples.chunks(64).map(|samples| Run { samples, mirror: false }).collect();
         let (model, inputs, result_share) = (&self.model, &self.inputs, self.settings.result_share);
-        let batch = Batch { runs, ..Batch::default() };
-        self.backend.dispatch(Pass {
+        let batch = Batch { runs: &runs, ..Batch::default() };
+        let sum = self.backend.dispatch(Pass {
             model,
             inputs,
             batch,
             result_share,
             comparison_weight: 0.0,
             gradient: None,
-        })
+        });
+        sum / samples.len() as f64
     }
 }
 

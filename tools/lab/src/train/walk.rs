@@ -84,10 +84,10 @@ impl<'a, S: Simd> Walk<'a, S> {
         }
     }
 
-    pub fn forward(&mut self, sample: &Sample, mover: Color, mirror: bool) -> Output {
+    pub fn forward(&mut self, sample: &Sample, mirror: bool) -> Output {
         self.simd.run(
             #[inline(always)]
-            || self.evaluate(sample.position(mover, mirror)),
+            || self.evaluate(sample.position(mirror)),
         )
     }
 
