@@ -218,8 +218,9 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
         let Query { beta, depth, ply, cut, .. } = node.query;
         let mut child = node.position.clone();
         self.make_move(node.position, &mut child, candidate.mv, candidate.gives_check, ply);
-        self.stack_at(ply).played.is_late = candidate.number >= self.params.lmr_late_number;
-        self.stack_at(ply).played.rating = candidate.rating;
+        let is_late = candidate.number >= self.params.lmr_late_number;
+        let played = &mut self.stack_at(ply).played;
+        (played.is_late, played.rating) = (is_late, candidate.rating);
         let mut full = depth - 1 + extension;
         let probe = |depth, cut| Query::zero_window(-alpha, depth, ply + 1, cut);
         let mut score = INFINITE;

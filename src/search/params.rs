@@ -3,6 +3,8 @@
 //! Margins are centipawns. Reductions are in 1024ths of a ply. The lab tunes them by SPSA, and measures an
 //! idea by giving it a depth or a weight at which it never applies.
 
+use super::score;
+
 macro_rules! params {
     ($($name:ident = $default:literal,)+) => {
         #[derive(Clone, Copy, Debug)]
@@ -31,6 +33,12 @@ macro_rules! params {
 }
 
 impl Params {
+    /// A fail high that rests on static evals, pulled toward `beta`.
+    #[inline(always)]
+    pub fn pulled(&self, value: i32, beta: i32) -> i32 {
+        score::pulled(value, 8 - self.static_pull_8ths, beta, self.static_pull_8ths)
+    }
+
     /// A static eval, faded toward a draw as the move limit nears.
     #[inline(always)]
     pub fn faded(&self, value: i32, plies_left: i32) -> i32 {
@@ -69,6 +77,7 @@ params! {
 
     tt_fail_high_slack = 1,
     iir_min_depth = 2,
+    static_pull_8ths = 3,
     fail_high_pull = 3,
 
     rfp_max_depth = 9,

@@ -44,6 +44,9 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
     #[inline(always)]
     fn reverse_futility(&self, node: &Node<'_>, guess: i32) -> Option<i32> {
         let (Query { beta, depth, ply, cut, .. }, params) = (node.query, &self.params);
+        if depth > params.rfp_max_depth || node.tt_pv || guess < beta {
+            return None;
+        }
         // A guess that comes from a search has already seen some of the plies left.
         let searched = if Some(guess) == node.eval { 0 } else { node.entry.depth.min(depth).max(0) };
         // The net's errors grow with the score.
@@ -57,14 +60,14 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
             - params.rfp_tt_depth * searched
             - params.rfp_improving * i32::from(node.improving);
         let spare = guess - margin.max(0) - beta;
-        if depth > params.rfp_max_depth || node.tt_pv || spare < 0 {
+        if spare < 0 {
             return None;
         }
         // The static eval of a side that must first save a piece needs a wider margin.
         let (position, own) = (node.position, node.position.of_color(node.position.side_to_move()));
         let is_safe = spare >= params.rfp_threat
             || !(Attacks::against_mover(position).on_dearer(position) & wide(own)).is_some();
-        is_safe.then_some(score::pulled(guess, 5, beta, 3))
+        is_safe.then_some(params.pulled(guess, beta))
     }
 
     /// Step 6. Razoring: the static eval is so far below alpha that only a capture could help.

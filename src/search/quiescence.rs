@@ -57,7 +57,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
                 if entry.eval.is_none() {
                     self.tt.store(position.key(), ply, Entry { depth: -1, ..found });
                 }
-                return score::pulled(best, 5, beta, 3);
+                return self.params.pulled(best, beta);
             }
             alpha = alpha.max(best);
         }
@@ -116,7 +116,7 @@ impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {
                 picker.skip_quiets();
             }
         }
-        best = score::pulled(best, 5, beta, 3);
+        best = self.params.pulled(best, beta);
         let bound = if best >= beta { Bound::Lower } else { Bound::Upper };
         self.tt.store(position.key(), ply, Entry { score: best, bound: Some(bound), ..found });
         best

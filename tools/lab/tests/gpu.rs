@@ -8,7 +8,9 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
-use chuhe::Game;
+use chuhe::internals::format::Sections;
+use chuhe::internals::{Backend, Evaluator, Nnue};
+use chuhe::{Game, Net};
 use common::{lab, positions_of};
 
 const NET: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../nets/chuhe.nnue");
@@ -123,12 +125,83 @@ fn its_games_reach_learn() {
     assert!(!shards("work/shards/taken").is_empty());
 }
 
+/// How each of a net's arrays differs from its parent's.
+fn changes(net: &Path, parent: &Path) -> Vec<Vec<f64>> {
+    let arrays = |path| {
+        let file = std::fs::read(path).unwrap();
+        let net = Sections::of(&file).unwrap();
+        let of = |bytes: &[u8], size: usize| -> Vec<f64> {
+            let number = |bytes: &[u8]| {
+                bytes
+                    .iter()
+                    .rev()
+                    .fold(-i64::from(bytes[size - 1] >> 7), |high, &byte| high << 8 | i64::from(byte))
+            };
+            bytes.chunks(size).map(|bytes| number(bytes) as f64).collect()
+        };
+        let words =
+            [net.biases, net.head_weights, net.threat_weights, net.gate_weights].map(|bytes| of(bytes, 2));
+        let others =
+            [of(net.weights, 1), of(net.psqt, 4), of(&[net.head_biases, net.gate_biases].concat(), 4)];
+        words.into_iter().chain(others)
+    };
+    arrays(net)
+        .zip(arrays(parent))
+        .map(|(new, old)| new.iter().zip(old).map(|(new, old)| new - old).collect())
+        .collect()
+}
+
+#[test]
+fn its_trainer_moves_each_array_as_the_cpu_s_does() {
+    let folder = folder();
+    let run = |command: &str| lab(folder.path(), &format!("{command} --force --threads 1")).unwrap();
+    run("selfplay shard --nodes 20 --positions 300");
+    run("train small shard --epochs 0 --width 128");
+    for parent in ["net", "small"] {
+        // The two trainers shuffle differently, so each step takes all the samples.
+        let terms = format!("shard --from {parent} --epochs 24 --rate 0.3");
+        run(&format!("train by-cpu {terms} --keep 0 --run 1"));
+        run(&format!("gpu train ./gpu by-gpu {terms}"));
+        let [cpu, gpu] =
+            ["by-cpu", "by-gpu"].map(|net| changes(&folder.path().join(net), &folder.path().join(parent)));
+        for (array, (cpu, gpu)) in cpu.iter().zip(&gpu).enumerate() {
+            let size: f64 = cpu.iter().map(|change| change * change).sum();
+            let gap: f64 = cpu.iter().zip(gpu).map(|(cpu, gpu)| (cpu - gpu).powi(2)).sum();
+            assert!(gap < 0.3 * size, "array {array} of {parent}: {gap} of {size}");
+        }
+    }
+}
+
+#[test]
+fn its_trainer_learns_to_prefer_a_person_s_move() {
+    let folder = folder();
+    let moves = "h2e2 h9g7 h0g2 i9h9 i0h0 b9c7 c3c4 g6g5 h0h6 h7i7 h6h9 g7h9 b0c2 h9g7 a0a1 a6a5";
+    std::fs::write(folder.path().join("games"), format!("* | C00 | {moves}\n").repeat(20)).unwrap();
+    lab(folder.path(), "selfplay shard --nodes 20 --positions 200 --threads 1").unwrap();
+    let [before, after] = [0, 1].map(|weight| {
+        let terms =
+            format!("--games games --comparison-weight {weight} --batch 64 --epochs 6 --rate 0.01 --force");
+        lab(folder.path(), &format!("gpu train ./gpu out shard --from net {terms}")).unwrap();
+        let mut nnue =
+            Nnue::new(Net::from_file(folder.path().join("out")).unwrap(), Backend::best()).unwrap();
+        let mut game = Game::default();
+        moves.split(' ').take(15).for_each(|mv| game.play(mv.parse().unwrap()).unwrap());
+        let [played, rival] = ["a6a5", "c6c5"].map(|mv| {
+            let position = game.position().play(mv.parse().unwrap()).unwrap();
+            nnue.reset(&position);
+            -nnue.evaluate(&position)
+        });
+        played - rival
+    });
+    assert!(after > before + 20, "{before} -> {after}");
+}
+
 #[test]
 fn it_refuses_a_message_of_a_wrong_kind_or_length() {
     let mut rng = fastrand::Rng::with_seed(1);
     for _ in 0..12 {
         let payload: Vec<_> = (0..104 * rng.usize(1..4)).map(|_| rng.u8(..)).collect();
-        let mut input = message(rng.u32(1..6), &payload);
+        let mut input = message(rng.u32(1..10), &payload);
         input.truncate(input.len() - rng.usize(..2));
         assert!(exchange(&input).unwrap_err().starts_with("chuhe-gpu: "));
     }

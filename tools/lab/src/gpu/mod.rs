@@ -41,7 +41,7 @@ impl Args {
 
 pub fn command(args: &Args, threads: usize) -> Result<()> {
     match &args.command {
-        Command::Play(args) => play::command(args),
+        Command::Play(args) => play::command(args, threads),
         Command::Train(args) => train::command(args, threads),
         Command::Check(args) => check::command(args),
         Command::Match(args) => duel::command(args, threads),

@@ -23,8 +23,6 @@ use crate::selfplay::{self, Playout};
 
 /// While the GPU searches two batches, a third is made ready.
 const BATCHES: usize = 3;
-/// The threads that make a batch ready.
-const ROWS: usize = 4;
 /// The least score of an ending that the built-in verdicts call won.
 const WON: i32 = 700;
 
@@ -85,7 +83,7 @@ impl Args {
     }
 }
 
-pub fn command(args: &Args) -> Result<()> {
+pub fn command(args: &Args, threads: usize) -> Result<()> {
     let (net_time, batch) = (args.net_time()?, args.batch as usize);
     let program = Program::with_seats(&args.program, BATCHES * batch)?;
     let run = Run {
@@ -107,7 +105,8 @@ pub fn command(args: &Args) -> Result<()> {
     };
     let seated = AtomicUsize::new(0);
     on_threads(BATCHES, || {
-        run.play(seated.fetch_add(batch, Relaxed)).inspect_err(|_| run.has_ended.store(true, Relaxed))
+        run.play(seated.fetch_add(batch, Relaxed), threads.div_ceil(2))
+            .inspect_err(|_| run.has_ended.store(true, Relaxed))
     })
 }
 
@@ -120,11 +119,11 @@ struct Row<'a> {
 }
 
 impl<'a> Run<'a> {
-    /// Keeps a game going in each of a batch's seats.
-    fn play(&self, first_seat: usize) -> Result<()> {
+    /// Keeps a game going in each of a batch's seats, on so many threads.
+    fn play(&self, first_seat: usize, threads: usize) -> Result<()> {
         let (batch, mut rows) = (self.args.batch as usize, Vec::new());
-        for row in 0..ROWS {
-            let [first, end] = [row, row + 1].map(|row| first_seat + batch * row / ROWS);
+        for row in 0..threads {
+            let [first, end] = [row, row + 1].map(|row| first_seat + batch * row / threads);
             let mut opener = Thinker::new(Some(self.first_net.clone()), 1)?;
             let playouts = (first..end).map(|_| self.new_game(&mut opener)).collect::<Result<_>>()?;
             rows.push(Row { seats: first..end, playouts, opener });

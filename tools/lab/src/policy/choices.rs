@@ -65,7 +65,12 @@ impl Choice {
             }
             moves.push(numbers);
         };
-        policy::listed(&self.sample.with_red_to_move().position(mirror), last, |input| inputs.push(input), quiet);
+        policy::listed(
+            &self.sample.with_red_to_move().position(mirror),
+            last,
+            |input| inputs.push(input),
+            quiet,
+        );
     }
 }
 
