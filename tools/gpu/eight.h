@@ -1,4 +1,4 @@
-// Eight numbers, which a lane loads at once. A GPU keeps them as halves, since the trainer is bound by their traffic.
+// Eight numbers, which a lane loads at once. A GPU keeps them as halves, to halve the trainer's traffic.
 #pragma once
 
 #include "warp.h"

@@ -202,8 +202,7 @@ DEVICE float expected_points(float logit) { return 1 / (1 + expf(-logit)); }
 DEVICE float slope_by_label(const Plan& plan, const Sample& sample, float logit) {
     float target = expected_points(sample.centipawns / CENTIPAWNS_PER_LOGIT), predicted = expected_points(logit);
     if (sample.half_points != NO_RESULT) target += plan.result_share * (sample.half_points / 2.0F - target);
-    return fminf(fmaxf(predicted - target, -plan.error_limit), plan.error_limit) *
-           (predicted * (1 - predicted) + CROSS_ENTROPY_SHARE);
+    return (predicted - target) * (predicted * (1 - predicted) + CROSS_ENTROPY_SHARE);
 }
 
 // The cross-entropy of a softmax over a comparison's leaves, with the first as the answer.

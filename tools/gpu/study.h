@@ -3,9 +3,8 @@
 
 #include "eight.h"
 
-#ifndef REPLICAS
-#define REPLICAS 4
-#endif
+// The warps add to so many gradients by turns, since nearly every sample adds to the same few rows.
+constexpr u32 REPLICAS = 4;
 // Small slopes would be lost in a half.
 constexpr float GRADIENT_SCALE = 16;
 // A person's move and its rivals.
@@ -30,7 +29,7 @@ struct Plan {
     u32 capacity, comparisons;
     // The samples and the comparisons of one step.
     u32 batch, compared;
-    float result_share, comparison_weight, error_limit;
+    float result_share, comparison_weight;
     Part parts[ARRAYS];
 };
 
@@ -49,9 +48,10 @@ struct alignas(16) Sample {
 
 struct Study {
     Plan plan;
-    // Where each array begins, and where the last ends, in eights. Its moments begin as much further in as `skips`
-    // says.
-    u32 firsts[ARRAYS + 1], skips[ARRAYS + 1];
+    // Where each array begins, and where the last ends, in eights.
+    u32 firsts[ARRAYS + 1];
+    // How much further in its moments begin, since each array of several buckets has a shared set too.
+    u32 skips[ARRAYS + 1];
     u32 sample_count;
     uint64_t steps;
     Sample* samples;

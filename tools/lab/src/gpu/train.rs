@@ -47,8 +47,6 @@ pub struct Args {
     /// repeated
     #[arg(long = "games", value_name = "FILE")]
     games: Vec<PathBuf>,
-    #[arg(long, default_value_t = 1.0)]
-    error_limit: f32,
     #[command(flatten)]
     trainer: trainer::Settings,
     #[command(flatten)]
@@ -77,7 +75,6 @@ struct Plan {
     compared: u32,
     result_share: f32,
     comparison_weight: f32,
-    error_limit: f32,
     parts: [Part; 7],
 }
 
@@ -156,7 +153,6 @@ fn plan(args: &Args, shape: Shape, room: usize, leaves: usize) -> Result<Plan> {
         compared: (batch * comparisons).div_ceil(room) as u32,
         result_share: settings.result_share,
         comparison_weight: settings.comparison_weight,
-        error_limit: args.error_limit,
         parts,
     })
 }
