@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use bytemuck::{Pod, Zeroable};
 use chuhe::Net;
 use chuhe::internals::{Backend, OnePly, format};
@@ -86,10 +86,11 @@ struct Step {
 }
 
 pub fn command(args: &Args, threads: usize) -> Result<()> {
-    ensure!(args.epochs.is_finite() && args.epochs >= 0.0, "the epochs must be a number from 0 up");
+    let room = room_for(&args.shards)?;
+    train::ensure_trainable(room, args.epochs)?;
     let mut trainer =
         Trainer::new(train::starting_model(args.from.as_deref(), &args.shape)?, None, &args.trainer, 1)?;
-    let (room, program) = (room_for(&args.shards)?, Program::start(&args.program)?);
+    let program = Program::start(&args.program)?;
     let leaves = leaves_of(&Games::read(&args.games)?, &trainer.model, threads)?;
     let plan = plan(args, trainer.model.shape, room, leaves.len())?;
     program.tell(Message::Plan, &[plan])?;
@@ -114,8 +115,7 @@ pub fn command(args: &Args, threads: usize) -> Result<()> {
     progress.finish();
     let speed = (steps * u64::from(plan.batch)) as f64 / progress.seconds();
     let model = &mut trainer.model;
-    model.positions =
-        args.learned.unwrap_or(model.positions) + (count as f64 * f64::from(args.epochs.min(1.0))) as u64;
+    model.positions = args.learned.unwrap_or(model.positions) + train::positions_met(count, args.epochs);
     files::write_atomically(&args.out, &model.to_net())?;
     eprintln!(
         "trained on {count} positions and {} comparisons at {speed:.0} a second; held-out loss {loss_before:.7} -> {:.7}",
@@ -132,15 +132,14 @@ fn room_for(shards: &[PathBuf]) -> Result<usize> {
 }
 
 fn plan(args: &Args, shape: Shape, room: usize, leaves: usize) -> Result<Plan> {
-    ensure!(room >= 100, "{room} positions are too few to train on");
     let capacity = u32::try_from(room + leaves).context("the shards hold more than 4 billion positions")?;
     let (settings, comparisons) = (&args.trainer, leaves / LEAVES);
     let batch = room.min(settings.batch as usize);
     let parts = shape.parts().map(|part| Part {
         copies: part.copies as u32,
         len: part.len as u32,
-        limit: part.limit.unwrap_or(f32::MAX),
-        decay: part.limit.map_or(0.0, |_| settings.decay),
+        limit: part.largest(),
+        decay: part.decay(settings.decay),
         pace: part.pace,
         grid: if part.is_coarse { format::HEAD_ONE as f32 } else { 0.0 },
     });

@@ -82,6 +82,17 @@ pub fn read_smoothed(shard: &Path, lambda: f32) -> Result<Vec<Sample>> {
     Ok(samples)
 }
 
+pub fn ensure_trainable(positions: usize, epochs: f32) -> Result<()> {
+    ensure!(positions >= 100, "{positions} positions are too few to train on");
+    ensure!(epochs.is_finite() && epochs >= 0.0, "the epochs must be a number from 0 up");
+    Ok(())
+}
+
+/// A position counts once, however many passes meet it.
+pub fn positions_met(positions: usize, epochs: f32) -> u64 {
+    (positions as f64 * f64::from(epochs.min(1.0))) as u64
+}
+
 /// How many of the latest positions are left out of training, to measure on.
 pub fn held_out_count(positions: usize) -> usize {
     (positions / 30).min(MAX_HELD_OUT)
@@ -137,7 +148,7 @@ fn train(
     if from.is_some() {
         model.blend(&start, settings.keep);
     }
-    model.positions += (count as f64 * f64::from(settings.epochs.min(1.0))) as u64;
+    model.positions += positions_met(count, settings.epochs);
     files::write_atomically(out, &model.to_net())?;
     if checkpoint.exists() {
         std::fs::remove_file(checkpoint)?;
@@ -168,11 +179,7 @@ struct Epochs<'a> {
 
 impl<'a> Epochs<'a> {
     fn new(model: Model, mut samples: Vec<Sample>, settings: &'a Settings, threads: usize) -> Result<Self> {
-        ensure!(samples.len() >= 100, "{} positions are too few to train on", samples.len());
-        ensure!(
-            settings.epochs.is_finite() && settings.epochs >= 0.0,
-            "the epochs must be a number from 0 up"
-        );
+        ensure_trainable(samples.len(), settings.epochs)?;
         let mut run_id = DefaultHasher::new();
         let contents = [bytemuck::cast_slice(&samples), bytemuck::cast_slice(&model.values)];
         (contents.map(crc32fast::hash), format!("{settings:?}")).hash(&mut run_id);

@@ -58,7 +58,7 @@ impl Model {
         let mut pairs = self.values.iter_mut().zip(other.values.iter());
         for part in self.shape.parts() {
             // An older net's weights may pass today's limits, and one such would double the file.
-            let limit = part.limit.unwrap_or(f32::MAX);
+            let limit = part.largest();
             for (value, other) in pairs.by_ref().take(part.copies * part.len) {
                 *value = (*value + share * (other - *value)).clamp(-limit, limit);
             }

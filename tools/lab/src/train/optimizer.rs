@@ -112,7 +112,7 @@ impl WithSimd for Share<'_> {
 
     fn with<S: Simd>(self, simd: S) {
         for stripe in self.stripes {
-            let (rate, decay) = (self.rate * stripe.part.pace, stripe.part.limit.map_or(0.0, |_| self.decay));
+            let (rate, decay) = (self.rate * stripe.part.pace, stripe.part.decay(self.decay));
             simd.run(
                 #[inline(always)]
                 || stripe.update(simd, rate, decay),
@@ -134,8 +134,7 @@ impl Stripe<'_> {
                 .map(|rows| rows.into_iter().map(vectors_mut::<S>).collect::<Vec<_>>());
         let (gradient, others) = gradients.split_at_mut(part.copies);
         let (len, has_buckets, zero) = (values[0].len(), part.copies > 1, splat(simd, 0.0));
-        let (limit, pull) =
-            (part.limit.unwrap_or(f32::MAX), if has_buckets { rate * PULL_TO_SHARED } else { 0.0 });
+        let (limit, pull) = (part.largest(), if has_buckets { rate * PULL_TO_SHARED } else { 0.0 });
         let (least, most, kept) =
             (splat(simd, -limit), splat(simd, limit), splat(simd, 1.0 - rate * decay - pull));
         let (by_sum, by_shared, by_own) =

@@ -57,6 +57,17 @@ pub struct Part {
     pub is_coarse: bool,
 }
 
+impl Part {
+    pub fn largest(self) -> f32 {
+        self.limit.unwrap_or(f32::MAX)
+    }
+
+    /// Its weight decay, given the run's.
+    pub fn decay(self, decay: f32) -> f32 {
+        self.limit.map_or(0.0, |_| decay)
+    }
+}
+
 /// The arrays of a model or of a gradient.
 pub struct Arrays<T> {
     /// By input, then unit.
