@@ -173,15 +173,15 @@ fn its_trainer_moves_each_array_as_the_cpu_s_does() {
 }
 
 #[test]
-fn its_trainer_learns_to_prefer_a_person_s_move() {
+fn each_trainer_learns_to_prefer_a_person_s_move() {
     let folder = folder();
     let moves = "h2e2 h9g7 h0g2 i9h9 i0h0 b9c7 c3c4 g6g5 h0h6 h7i7 h6h9 g7h9 b0c2 h9g7 a0a1 a6a5";
     std::fs::write(folder.path().join("games"), format!("* | C00 | {moves}\n").repeat(20)).unwrap();
     lab(folder.path(), "selfplay shard --nodes 20 --positions 200 --threads 1").unwrap();
-    let [before, after] = [0, 1].map(|weight| {
+    let lead_after = |command: &str, weight: u8| {
         let terms =
             format!("--games games --comparison-weight {weight} --batch 64 --epochs 6 --rate 0.01 --force");
-        lab(folder.path(), &format!("gpu train ./gpu out shard --from net {terms}")).unwrap();
+        lab(folder.path(), &format!("{command} out shard --from net {terms}")).unwrap();
         let mut nnue =
             Nnue::new(Net::from_file(folder.path().join("out")).unwrap(), Backend::best()).unwrap();
         let mut game = Game::default();
@@ -192,8 +192,11 @@ fn its_trainer_learns_to_prefer_a_person_s_move() {
             -nnue.evaluate(&position)
         });
         played - rival
-    });
-    assert!(after > before + 20, "{before} -> {after}");
+    };
+    for command in ["gpu train ./gpu", "train --keep 0"] {
+        let [before, after] = [0, 1].map(|weight| lead_after(command, weight));
+        assert!(after > before + 20, "{command}: {before} -> {after}");
+    }
 }
 
 #[test]

@@ -7,8 +7,7 @@ use chuhe::Game;
 use chuhe::internals::{Backend, Evaluator, Nnue};
 
 use super::program::{self, Program, Request};
-use crate::openings::{Openings, rng_for};
-use crate::selfplay::starts::detour;
+use crate::openings::{Openings, detour, rng_for};
 
 #[derive(clap::Args)]
 pub struct Args {

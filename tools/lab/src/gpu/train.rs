@@ -4,9 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use bytemuck::{Pod, Zeroable};
-use chuhe::Net;
-use chuhe::internals::{Backend, OnePly, format};
-use fastrand::Rng;
+use chuhe::internals::format;
 
 use super::program::{Message, Program};
 use crate::data::Sample;
@@ -14,16 +12,13 @@ use crate::files;
 use crate::games::Games;
 use crate::parallel::side_by_side;
 use crate::progress::Progress;
-use crate::selfplay::compare;
 use crate::train::shape::{Shape, Wanted};
 use crate::train::trainer::{self, Trainer};
-use crate::train::{self, Comparison, Model};
+use crate::train::{self, Comparison, Model, ROUNDED_SHARE, compare};
 
 const LEAVES: usize = 1 + compare::RIVALS;
 const SAMPLES_A_MESSAGE: usize = 1 << 19;
 const STEPS_A_MESSAGE: usize = 4000;
-/// The output weights are rounded for this last share of the steps, so that the others can make up for it.
-const ROUNDED_SHARE: f32 = 0.15;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -158,7 +153,6 @@ fn plan(args: &Args, shape: Shape, room: usize, leaves: usize) -> Result<Plan> {
 
 /// The leaves of every comparison in the games, labelled and padded as `tools/gpu/study.h` says.
 fn leaves_of(games: &Games, model: &Model, threads: usize) -> Result<Vec<Sample>> {
-    let (net, lines) = (Net::from_bytes(&model.to_net())?, games.for_learning());
     let padded = |comparison: Comparison| {
         let mut leaves = [Sample::zeroed(); LEAVES];
         for (place, leaf) in leaves.iter_mut().zip(&comparison.leaves) {
@@ -167,12 +161,7 @@ fn leaves_of(games: &Games, model: &Model, threads: usize) -> Result<Vec<Sample>
         }
         leaves
     };
-    let shares = side_by_side(lines.chunks(lines.len().div_ceil(threads).max(1)), |lines| {
-        let (mut search, mut rng) = (OnePly::new(net.clone(), Backend::best())?, Rng::with_seed(1));
-        let comparisons = lines.iter().flat_map(|line| compare::all_of(line, &mut search, &mut rng));
-        Ok(comparisons.flat_map(padded).collect())
-    });
-    Ok(shares.into_iter().collect::<Result<Vec<Vec<_>>>>()?.concat())
+    Ok(compare::all_in(games, model, threads)?.into_iter().flat_map(padded).collect())
 }
 
 /// Returns how many positions it sent, and the latest, which it kept back.

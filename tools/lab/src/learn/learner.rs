@@ -16,10 +16,9 @@ use crate::files;
 use crate::games::Games;
 use crate::parallel::side_by_side;
 use crate::player::Eval;
-use crate::selfplay::compare;
 use crate::train::smooth::smooth;
 use crate::train::trainer::Trainer;
-use crate::train::{self, Batch, Checkpoint, Model};
+use crate::train::{self, Batch, Checkpoint, Model, compare};
 
 /// The rate falls as one over the root of 1 + the positions learned / this.
 const RATE_SCALE: f64 = 1e8;

@@ -25,8 +25,8 @@ use crate::duel;
 use crate::games::Games;
 use crate::openings::{Openings, fresh_seed, rng_for};
 use crate::player::{Control, Eval, Spec};
-use crate::selfplay::{self, SelfPlayer, compare};
-use crate::train::{Model, shape, trainer};
+use crate::selfplay::{self, SelfPlayer};
+use crate::train::{Model, compare, shape, trainer};
 
 /// The time that a player plays between visits to the trainer. Long turns keep each one's weights in the cache.
 const TURN: Duration = Duration::from_secs(3);

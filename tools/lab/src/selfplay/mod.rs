@@ -1,6 +1,5 @@
 //! Makes training positions from the engine's games against itself.
 
-pub mod compare;
 mod play;
 pub mod starts;
 pub mod thinker;

@@ -65,6 +65,14 @@ impl Model {
         }
     }
 
+    /// Rounds the output weights as the file does.
+    pub fn round_outputs(&mut self) {
+        let arrays = self.shape.split_mut(&mut self.values);
+        for weight in arrays.head.iter_mut().chain(arrays.gate) {
+            *weight = (*weight * HEAD_ONE).round() / HEAD_ONE;
+        }
+    }
+
     pub fn read(path: &Path) -> Result<Self> {
         Self::from_net(&files::read(path, MAX_NET_BYTES)?).with_context(|| path.display().to_string())
     }

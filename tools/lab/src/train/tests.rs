@@ -5,6 +5,7 @@ use clap::Parser;
 use super::kernels::Floats;
 use super::optimizer::{Moments, Step};
 use super::pass::Pass;
+use super::trainer::Trainer;
 use super::*;
 use crate::openings::Openings;
 
@@ -12,6 +13,12 @@ use crate::openings::Openings;
 struct Defaults {
     #[command(flatten)]
     settings: Settings,
+}
+
+#[derive(Parser)]
+struct Line {
+    #[command(flatten)]
+    args: Args,
 }
 
 const SHAPE: Shape = Shape { width: 128, ..Shape::SMALL };
@@ -28,6 +35,20 @@ fn samples(count: u64) -> Vec<Sample> {
         )
     };
     (0..count).map(|round| label(Openings::Varied.pick(1, round))).collect()
+}
+
+fn epochs(count: u64, settings: &Settings) -> Epochs<'_> {
+    let lessons = Lessons { samples: samples(count), comparisons: Vec::new() };
+    Epochs::new(Model::random(SHAPE, &mut Rng::with_seed(1)), lessons, settings, 2).unwrap()
+}
+
+/// Runs `lab train` on 200 samples, and returns the file `out`. An `@` stands for the folder.
+fn train(folder: &Path, options: &str) -> Result<Vec<u8>> {
+    data::write_shard(&folder.join("shard"), &samples(200))?;
+    let line = format!("train @out @shard {options}");
+    let words = line.split(' ').map(|word| word.replace('@', &format!("{}/", folder.display())));
+    command(&Line::try_parse_from(words)?.args, 2)?;
+    Ok(std::fs::read(folder.join("out"))?)
 }
 
 /// Every weight differs, so that no mix-up of them can go unseen.
@@ -193,25 +214,75 @@ fn a_comparison_lifts_the_person_s_move_above_its_rivals_whoever_moves_in_the_le
 }
 
 #[test]
-fn training_lowers_the_loss_on_unseen_positions() {
+fn training_lowers_the_loss_on_unseen_positions_and_ends_with_output_weights_that_the_file_holds() {
     let settings = Defaults::parse_from(["", "--epochs", "120", "--rate", "0.01", "--run", "1"]).settings;
-    let mut run =
-        Epochs::new(Model::random(SHAPE, &mut Rng::with_seed(1)), samples(900), &settings, 2).unwrap();
+    let mut run = epochs(900, &settings);
     let before = run.held_out_loss();
     (0..run.steps).for_each(|_| _ = run.step());
     assert!(run.held_out_loss() < before / 2.0, "{before} -> {}", run.held_out_loss());
+    let (model, read) = (&run.trainer.model, Model::from_net(&run.trainer.model.to_net()).unwrap());
+    let [trained, stored] = [model, &read].map(|model| SHAPE.split(&model.values));
+    assert!(trained.head == stored.head && trained.gate == stored.gate && trained.weights != stored.weights);
 }
 
 #[test]
 fn a_net_that_is_kept_whole_comes_back_unchanged() {
     let folder = tempfile::tempdir().unwrap();
-    let (from, out) = (folder.path().join("from"), folder.path().join("out"));
     let start = Model::random(SHAPE, &mut Rng::with_seed(1)).to_net();
-    std::fs::write(&from, &start).unwrap();
+    std::fs::write(folder.path().join("from"), &start).unwrap();
     for (keep, is_unchanged) in [("1", true), ("0.5", false)] {
-        let settings = Defaults::parse_from(["", "--epochs", "9", "--rate", "0.1", "--keep", keep]).settings;
-        train(samples(200), Some(&from), &out, &settings, 1).unwrap();
-        assert_eq!(std::fs::read(&out).unwrap()[64..] == start[64..], is_unchanged, "{keep}");
+        let out = train(folder.path(), &format!("--from @from --epochs 9 --rate 0.1 --keep {keep}")).unwrap();
+        assert_eq!(out[64..] == start[64..], is_unchanged, "{keep}");
+    }
+}
+
+#[test]
+fn a_label_is_the_teachers_weighted_mean_over_both_mirror_images() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = [(BUILT_IN.to_vec(), 3), (noisy_model(SHAPE).to_net(), -1)];
+    let teachers = files.each_ref().map(|(file, weight)| {
+        let path = folder.path().join(weight.to_string());
+        std::fs::write(&path, file).unwrap();
+        format!("{}={weight}", path.display()).parse().unwrap()
+    });
+    let played = samples(96);
+    let labelled = distil::labelled(&played, &teachers, 2).unwrap();
+    let mut nets =
+        files.map(|(file, _)| Nnue::new(Net::from_bytes(&file).unwrap(), Backend::best()).unwrap());
+    for sample in &labelled {
+        let [first, second] = nets.each_mut().map(|nnue| {
+            let values = [false, true].map(|mirror| {
+                nnue.reset(&sample.position(mirror));
+                nnue.evaluate(&sample.position(mirror))
+            });
+            values[0] + values[1]
+        });
+        assert!((4 * i32::from(sample.centipawns) - (3 * first - second)).abs() <= 2);
+        assert_eq!(sample.half_points, data::NO_RESULT);
+    }
+    let is_played = |sample: &&Sample| played.iter().any(|one| one.position(false) == sample.position(false));
+    assert_eq!(labelled.len(), 128);
+    assert!((96..100).contains(&labelled.iter().filter(is_played).count()));
+}
+
+#[test]
+fn a_teacher_adds_nothing_to_the_count_of_positions_and_a_bad_one_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("own"), Model { positions: 7, ..noisy_model(SHAPE) }.to_net()).unwrap();
+    std::fs::write(folder.path().join("foreign"), 0x7af3_2f20_u32.to_le_bytes()).unwrap();
+    let count = |options: &str| {
+        train(folder.path(), &format!("--from @own {options}"))
+            .map(|file| Model::from_net(&file).unwrap().positions)
+    };
+    assert_eq!(["--epochs 1", "--teacher @own"].map(|options| count(options).unwrap()), [207, 7]);
+    for (teachers, cause) in [
+        ("@own=heavy", "not a number"),
+        ("@own=NaN", "not a number"),
+        ("@own --teacher @own=-1", "add up to 0"),
+        ("@foreign", "foreign"),
+    ] {
+        let error = count(&format!("--teacher {teachers}")).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
     }
 }
 
@@ -219,18 +290,16 @@ fn a_net_that_is_kept_whole_comes_back_unchanged() {
 fn a_resumed_run_ends_exactly_as_an_unbroken_one() {
     let (settings, folder) =
         (Defaults::parse_from(["", "--epochs", "6"]).settings, tempfile::tempdir().unwrap());
-    let start = |count| {
-        Epochs::new(Model::random(SHAPE, &mut Rng::with_seed(1)), samples(count), &settings, 2).unwrap()
-    };
+    let start = |count| epochs(count, &settings);
     let (path, mut unbroken, mut resumed, mut other) =
         (folder.path().join("checkpoint"), start(200), start(200), start(201));
     (0..3).for_each(|_| _ = unbroken.step());
-    Checkpoint::save(&path, &unbroken.trainer, None, unbroken.run_id).unwrap();
+    unbroken.save(&path).unwrap();
     resumed.resume(Checkpoint::load(&path).unwrap());
     other.resume(Checkpoint::load(&path).unwrap());
-    std::fs::copy(&path, folder.path().join("net.checkpoint")).unwrap();
-    let refusal = train(samples(201), None, &folder.path().join("net"), &settings, 1).unwrap_err();
-    assert!(refusal.to_string().contains("other data") && folder.path().join("net.checkpoint").exists());
+    std::fs::copy(&path, folder.path().join("out.checkpoint")).unwrap();
+    let refusal = train(folder.path(), "--width 128").unwrap_err();
+    assert!(refusal.to_string().contains("other data") && folder.path().join("out.checkpoint").exists());
     assert_eq!((resumed.steps_done(), other.steps_done()), (3, 0));
     (0..3).for_each(|_| _ = (unbroken.step(), resumed.step()));
     assert!(unbroken.trainer.model.values[..] == resumed.trainer.model.values[..]);

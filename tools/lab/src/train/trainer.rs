@@ -92,6 +92,7 @@ impl Trainer {
     }
 }
 
-fn share<T>(all: &[T], thread: usize, threads: usize) -> &[T] {
-    &all[all.len() * thread / threads..all.len() * (thread + 1) / threads]
+/// One of `count` nearly equal parts.
+pub fn share<T>(all: &[T], index: usize, count: usize) -> &[T] {
+    &all[all.len() * index / count..all.len() * (index + 1) / count]
 }

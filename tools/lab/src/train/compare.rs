@@ -3,14 +3,16 @@
 //! One ply of self-play teaches tactics, and hardly any plan. A master's choice between moves that look alike
 //! holds what a far deeper search would find.
 
-use chuhe::internals::OnePly;
-use chuhe::{Game, Move, Position};
+use anyhow::Result;
+use chuhe::internals::{Backend, OnePly};
+use chuhe::{Game, Move, Net, Position};
 use fastrand::Rng;
 
-use super::Games;
+use super::model::Model;
+use super::pass::Comparison;
 use crate::data::Sample;
-use crate::games::Line;
-use crate::train::Comparison;
+use crate::games::Games;
+use crate::parallel::side_by_side;
 
 pub const RIVALS: usize = 7;
 /// Centipawns of noise in the choice of rivals, so that every plausible move has its turn.
@@ -27,9 +29,15 @@ pub fn pick(games: &Games, search: &mut OnePly, rng: &mut Rng) -> Option<Compari
     sift(games.pick_move(rng)?, search, rng)
 }
 
-/// The comparisons from all of a game's moves.
-pub fn all_of(line: &Line, search: &mut OnePly, rng: &mut Rng) -> Vec<Comparison> {
-    line.plies().filter_map(|turn| sift(turn, search, rng)).collect()
+/// The comparisons from all the games that are not held back, with the rivals that `model` likes.
+pub fn all_in(games: &Games, model: &Model, threads: usize) -> Result<Vec<Comparison>> {
+    let (net, lines) = (Net::from_bytes(&model.to_net())?, games.for_learning());
+    let shares = side_by_side(lines.chunks(lines.len().div_ceil(threads).max(1)), |lines| {
+        let (mut search, mut rng) = (OnePly::new(net.clone(), Backend::best())?, Rng::with_seed(1));
+        let turns = lines.iter().flat_map(|line| line.plies());
+        Ok(turns.filter_map(|turn| sift(turn, &mut search, &mut rng)).collect())
+    });
+    Ok(shares.into_iter().collect::<Result<Vec<Vec<_>>>>()?.into_iter().flatten().collect())
 }
 
 fn sift(
@@ -74,8 +82,7 @@ pub fn agreement(games: &Games, search: &mut OnePly) -> Option<f32> {
 
 #[cfg(test)]
 mod tests {
-    use chuhe::internals::Backend;
-    use chuhe::{Color, Net};
+    use chuhe::Color;
 
     use super::*;
 
