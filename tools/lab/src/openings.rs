@@ -3,15 +3,13 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use chuhe::internals::{see_ge, setup};
+use chuhe::internals::setup;
 use chuhe::{Game, PieceKind, Position};
 use fastrand::Rng;
 
 use crate::files;
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
-/// A plausible move may give up a pawn by static exchange, and no more.
-const AFFORDABLE_LOSS: i32 = 150;
 
 /// A source of games to play on from. It gives the same one for the same seed and round.
 pub trait Opener<G>: Sync {
@@ -113,17 +111,6 @@ fn thinned(rng: &mut Rng) -> Option<Position> {
     setup.validate().ok()
 }
 
-/// Random moves that hang no piece. A search visits such positions far more often than a game does.
-pub fn detour(mut position: Position, plies: u8, rng: &mut Rng) -> Position {
-    for _ in 0..plies {
-        let mut moves = position.legal_moves();
-        rng.shuffle(&mut moves);
-        let plausible = moves.into_iter().find(|&mv| see_ge(&position, mv, -AFFORDABLE_LOSS));
-        position = plausible.and_then(|mv| position.play(mv).ok()).unwrap_or(position);
-    }
-    position
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -154,16 +141,5 @@ mod tests {
         let (first, other) = (picks(1), picks(2));
         assert_eq!(first, picks(1));
         assert!(first.iter().all(|position| !other.contains(position) && !position.legal_moves().is_empty()));
-    }
-
-    #[test]
-    fn a_detour_moves_and_hangs_no_chariot() {
-        let mut rng = Rng::with_seed(1);
-        let position: Position = "2bk5/9/9/9/r8/9/9/9/9/1R2K4 w".parse().unwrap();
-        let hanging = ["b0a0", "b0b5"].map(|mv| position.play(mv.parse().unwrap()).unwrap());
-        for _ in 0..200 {
-            let next = detour(position.clone(), 1, &mut rng);
-            assert!(next != position && !hanging.contains(&next));
-        }
     }
 }

@@ -7,7 +7,8 @@ use chuhe::Game;
 use chuhe::internals::{Backend, Evaluator, Nnue};
 
 use super::program::{self, Program, Request};
-use crate::openings::{Openings, detour, rng_for};
+use crate::openings::{Openings, rng_for};
+use crate::selfplay::starts::detour;
 
 #[derive(clap::Args)]
 pub struct Args {

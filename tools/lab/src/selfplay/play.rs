@@ -10,13 +10,12 @@ use chuhe::internals::rule60;
 use chuhe::{Color, Game, Move, Net, Position, Score};
 use fastrand::Rng;
 
-use super::starts::start;
+use super::starts::{detour, start};
 use super::thinker::Thinker;
 use super::{Games, Settings};
 use crate::arena::{Ending, Record};
 use crate::data::{Link, Sample};
 use crate::labels::{self, points_of};
-use crate::openings::detour;
 use crate::player::Reply;
 
 /// A game is so many legs of so many plies, with random moves between them. No label looks past its own leg.

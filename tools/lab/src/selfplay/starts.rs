@@ -2,17 +2,19 @@
 
 use anyhow::Result;
 use chuhe::PieceKind::{Advisor, Cannon, Chariot, Elephant, Horse, Pawn};
-use chuhe::internals::{Setup, setup};
+use chuhe::internals::{Setup, see_ge, setup};
 use chuhe::{Color, Game, Piece, PieceKind, Position};
 use fastrand::Rng;
 
 use super::Games;
 use super::thinker::Thinker;
-use crate::openings::{Openings, detour};
+use crate::openings::Openings;
 
 /// Of every 100 games: those from random moves, handicaps and endings, and those from an attack on the king.
 const VARIED_SHARE: u8 = 12;
 const ATTACK_SHARE: u8 = 12;
+/// A plausible move may give up a pawn by static exchange, and no more.
+const AFFORDABLE_LOSS: i32 = 150;
 
 /// Most starts lie a few moves off people's games. With none of those, `thinker` plays an opening.
 pub fn start(games: &Games, thinker: &mut Thinker, rng: &mut Rng) -> Result<Position> {
@@ -23,6 +25,17 @@ pub fn start(games: &Games, thinker: &mut Thinker, rng: &mut Rng) -> Result<Posi
     let position = games.pick(rng).map_or_else(|| opening(thinker, rng), Ok)?;
     let attack = if kind < VARIED_SHARE + ATTACK_SHARE { attack(&position, rng) } else { None };
     Ok(attack.unwrap_or_else(|| detour(position, rng.u8(1..=4), rng)))
+}
+
+/// Random moves that hang no piece. A search visits such positions far more often than a game does.
+pub fn detour(mut position: Position, plies: u8, rng: &mut Rng) -> Position {
+    for _ in 0..plies {
+        let mut moves = position.legal_moves();
+        rng.shuffle(&mut moves);
+        let plausible = moves.into_iter().find(|&mv| see_ge(&position, mv, -AFFORDABLE_LOSS));
+        position = plausible.and_then(|mv| position.play(mv).ok()).unwrap_or(position);
+    }
+    position
 }
 
 /// Random moves alone give structures that no player would choose, so two in three are searched.
@@ -81,5 +94,16 @@ mod tests {
             setup(position).board.iter().enumerate().any(is_invader)
         };
         assert!(attacks.iter().filter(has_invader).count() > 60, "of {}", attacks.len());
+    }
+
+    #[test]
+    fn a_detour_moves_and_hangs_no_chariot() {
+        let mut rng = Rng::with_seed(1);
+        let position: Position = "2bk5/9/9/9/r8/9/9/9/9/1R2K4 w".parse().unwrap();
+        let hanging = ["b0a0", "b0b5"].map(|mv| position.play(mv.parse().unwrap()).unwrap());
+        for _ in 0..200 {
+            let next = detour(position.clone(), 1, &mut rng);
+            assert!(next != position && !hanging.contains(&next));
+        }
     }
 }

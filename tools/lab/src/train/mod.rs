@@ -3,7 +3,6 @@
 pub mod blend;
 mod checkpoint;
 pub mod compare;
-mod distil;
 mod epochs;
 mod grow;
 mod kernels;
@@ -24,7 +23,6 @@ use anyhow::{Result, ensure};
 use fastrand::Rng;
 
 pub use self::checkpoint::Checkpoint;
-use self::distil::Teacher;
 use self::epochs::{Epochs, Lessons, Settings};
 pub use self::epochs::{ROUNDED_SHARE, RUN, ensure_trainable, held_out_count};
 pub use self::model::{MAX_NET_BYTES, Model};
@@ -36,7 +34,6 @@ use crate::files;
 use crate::games::Games;
 use crate::progress::Progress;
 
-const USUAL_KEEP: f32 = 0.45;
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
@@ -49,13 +46,9 @@ pub struct Args {
     /// A net or a checkpoint to continue training from. Without it, training starts from random weights
     #[arg(long)]
     from: Option<PathBuf>,
-    /// The fraction of that net's weights to average back in at the end. The default is 0.45, or 0 with --teacher
-    #[arg(long, value_parser = crate::arguments::share)]
-    keep: Option<f32>,
-    /// Learn this net's values of the positions, in place of their labels. With several, each given as PATH or
-    /// PATH=WEIGHT, learn the weighted mean of their values. A weight may be negative
-    #[arg(long = "teacher", value_name = "NET")]
-    teachers: Vec<Teacher>,
+    /// The fraction of that net's weights to average back in at the end
+    #[arg(long, default_value_t = 0.45, value_parser = crate::arguments::share)]
+    keep: f32,
     /// A file of human games, whose moves are compared with their alternatives once in each pass. It may be repeated
     #[arg(long = "games", value_name = "FILE")]
     games: Vec<PathBuf>,
@@ -71,24 +64,17 @@ pub fn command(args: &Args, threads: usize) -> Result<()> {
         samples.extend(read_smoothed(path, args.settings.trainer.smoothing)?);
     }
     ensure_trainable(samples.len(), args.settings.epochs)?;
-    // A teacher's values are no new experience, and hold no noise for the starting net to cancel.
-    let (news, usual_keep) = if args.teachers.is_empty() {
-        (positions_met(samples.len(), args.settings.epochs), USUAL_KEEP)
-    } else {
-        samples = distil::labelled(&samples, &args.teachers, threads)?;
-        (0, 0.0)
-    };
     let lessons =
         Lessons { samples, comparisons: compare::all_in(&Games::read(&args.games)?, &start, threads)? };
     let mut epochs = Epochs::new(start.clone(), lessons, &args.settings, threads)?;
     let (loss_before, checkpoint) = (epochs.held_out_loss(), args.out.with_added_extension("checkpoint"));
     let speed = run(&mut epochs, &checkpoint)?;
 
-    let model = &mut epochs.trainer.model;
+    let (count, model) = (epochs.positions(), &mut epochs.trainer.model);
     if args.from.is_some() {
-        model.blend(&start, args.keep.unwrap_or(usual_keep));
+        model.blend(&start, args.keep);
     }
-    model.positions += news;
+    model.positions += positions_met(count, args.settings.epochs);
     let file = model.to_net();
     files::write_atomically(&args.out, &file)?;
     if checkpoint.exists() {
@@ -96,7 +82,7 @@ pub fn command(args: &Args, threads: usize) -> Result<()> {
     }
     // The loss is that of the file, whose weights are rounded.
     *model = Model::from_net(&file)?;
-    let (count, loss) = (epochs.positions(), epochs.held_out_loss());
+    let loss = epochs.held_out_loss();
     eprintln!(
         "trained on {count} positions at {speed:.0} a second; held-out loss {loss_before:.7} -> {loss:.7}"
     );

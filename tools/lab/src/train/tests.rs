@@ -237,56 +237,6 @@ fn a_net_that_is_kept_whole_comes_back_unchanged() {
 }
 
 #[test]
-fn a_label_is_the_teachers_weighted_mean_over_both_mirror_images() {
-    let folder = tempfile::tempdir().unwrap();
-    let files = [(BUILT_IN.to_vec(), 3), (noisy_model(SHAPE).to_net(), -1)];
-    let teachers = files.each_ref().map(|(file, weight)| {
-        let path = folder.path().join(weight.to_string());
-        std::fs::write(&path, file).unwrap();
-        format!("{}={weight}", path.display()).parse().unwrap()
-    });
-    let played = samples(96);
-    let labelled = distil::labelled(&played, &teachers, 2).unwrap();
-    let mut nets =
-        files.map(|(file, _)| Nnue::new(Net::from_bytes(&file).unwrap(), Backend::best()).unwrap());
-    for sample in &labelled {
-        let [first, second] = nets.each_mut().map(|nnue| {
-            let values = [false, true].map(|mirror| {
-                nnue.reset(&sample.position(mirror));
-                nnue.evaluate(&sample.position(mirror))
-            });
-            values[0] + values[1]
-        });
-        assert!((4 * i32::from(sample.centipawns) - (3 * first - second)).abs() <= 2);
-        assert_eq!(sample.half_points, data::NO_RESULT);
-    }
-    let is_played = |sample: &&Sample| played.iter().any(|one| one.position(false) == sample.position(false));
-    assert_eq!(labelled.len(), 128);
-    assert!((96..100).contains(&labelled.iter().filter(is_played).count()));
-}
-
-#[test]
-fn a_teacher_adds_nothing_to_the_count_of_positions_and_a_bad_one_is_refused() {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("own"), Model { positions: 7, ..noisy_model(SHAPE) }.to_net()).unwrap();
-    std::fs::write(folder.path().join("foreign"), 0x7af3_2f20_u32.to_le_bytes()).unwrap();
-    let count = |options: &str| {
-        train(folder.path(), &format!("--from @own {options}"))
-            .map(|file| Model::from_net(&file).unwrap().positions)
-    };
-    assert_eq!(["--epochs 1", "--teacher @own"].map(|options| count(options).unwrap()), [207, 7]);
-    for (teachers, cause) in [
-        ("@own=heavy", "not a number"),
-        ("@own=NaN", "not a number"),
-        ("@own --teacher @own=-1", "add up to 0"),
-        ("@foreign", "foreign"),
-    ] {
-        let error = count(&format!("--teacher {teachers}")).unwrap_err().to_string();
-        assert!(error.contains(cause), "{error}");
-    }
-}
-
-#[test]
 fn a_resumed_run_ends_exactly_as_an_unbroken_one() {
     let (settings, folder) =
         (Defaults::parse_from(["", "--epochs", "6"]).settings, tempfile::tempdir().unwrap());
