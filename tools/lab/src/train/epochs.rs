@@ -42,18 +42,13 @@ pub fn held_out_count(positions: usize) -> usize {
     (positions / 30).min(MAX_HELD_OUT)
 }
 
-/// What an epoch meets once.
-pub struct Lessons {
-    pub samples: Vec<Sample>,
-    pub comparisons: Vec<Comparison>,
-}
-
 pub struct Epochs<'a> {
     pub trainer: Trainer,
     pub steps: u64,
     settings: &'a Settings,
     run_id: u64,
-    lessons: Lessons,
+    samples: Vec<Sample>,
+    comparisons: Vec<Comparison>,
     /// The latest games, which are not learned from.
     held_out: Vec<Sample>,
     /// The runs' numbers, shuffled for `epoch`.
@@ -65,11 +60,17 @@ pub struct Epochs<'a> {
 }
 
 impl<'a> Epochs<'a> {
-    pub fn new(model: Model, mut lessons: Lessons, settings: &'a Settings, threads: usize) -> Result<Self> {
-        let (Lessons { samples, comparisons }, mut run_id) = (&mut lessons, DefaultHasher::new());
-        let contents = [bytemuck::cast_slice(samples), bytemuck::cast_slice(&model.values)];
+    pub fn new(
+        model: Model,
+        mut samples: Vec<Sample>,
+        mut comparisons: Vec<Comparison>,
+        settings: &'a Settings,
+        threads: usize,
+    ) -> Result<Self> {
+        let mut run_id = DefaultHasher::new();
+        let contents = [bytemuck::cast_slice(&samples), bytemuck::cast_slice(&model.values)];
         (contents.map(crc32fast::hash), comparisons.len(), format!("{settings:?}")).hash(&mut run_id);
-        Rng::with_seed(1).shuffle(comparisons);
+        Rng::with_seed(1).shuffle(&mut comparisons);
         let held_out = samples.split_off(samples.len() - held_out_count(samples.len()));
         let runs = samples.len() / usize::from(settings.run);
         let batch = (settings.trainer.batch as usize / usize::from(settings.run)).min(runs);
@@ -79,7 +80,8 @@ impl<'a> Epochs<'a> {
             steps: (batches as f32 * settings.epochs) as u64,
             settings,
             run_id: run_id.finish(),
-            lessons,
+            samples,
+            comparisons,
             held_out,
             order: Vec::new(),
             epoch: None,
@@ -103,7 +105,7 @@ impl<'a> Epochs<'a> {
     }
 
     pub fn positions(&self) -> usize {
-        self.lessons.samples.len()
+        self.samples.len()
     }
 
     pub fn positions_a_step(&self) -> usize {
@@ -118,22 +120,21 @@ impl<'a> Epochs<'a> {
     pub fn step(&mut self) -> f64 {
         let (done, length) = (self.steps_done(), usize::from(self.settings.run));
         let (epoch, at) = (done / self.batches as u64, done as usize % self.batches);
-        let Lessons { samples, comparisons } = &self.lessons;
         if self.epoch.replace(epoch) != Some(epoch) {
-            self.order = (0..(samples.len() / length) as u32).collect();
+            self.order = (0..(self.samples.len() / length) as u32).collect();
             Rng::with_seed(epoch).shuffle(&mut self.order);
         }
         // Gathering them in one go hides the wait for memory.
         let numbers = &self.order[at * self.batch..][..self.batch];
         let samples = numbers
             .iter()
-            .map(|&number| &samples[number as usize * length..][..length])
+            .map(|&number| &self.samples[number as usize * length..][..length])
             .collect::<Vec<_>>()
             .concat();
         let runs: Vec<_> = (samples.chunks(length).zip(numbers))
             .map(|(samples, &number)| Run { samples, mirror: (u64::from(number) + epoch) % 2 == 1 })
             .collect();
-        let batch = Batch { runs: &runs, comparisons: trainer::share(comparisons, at, self.batches) };
+        let batch = Batch { runs: &runs, comparisons: trainer::share(&self.comparisons, at, self.batches) };
         let left = 1.0 - done as f32 / self.steps as f32;
         let loss = self.trainer.step(batch, left);
         if left < ROUNDED_SHARE {

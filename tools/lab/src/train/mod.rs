@@ -23,7 +23,7 @@ use anyhow::{Result, ensure};
 use fastrand::Rng;
 
 pub use self::checkpoint::Checkpoint;
-use self::epochs::{Epochs, Lessons, Settings};
+use self::epochs::{Epochs, Settings};
 pub use self::epochs::{ROUNDED_SHARE, RUN, ensure_trainable, held_out_count};
 pub use self::model::{MAX_NET_BYTES, Model};
 pub use self::optimizer::warm_up;
@@ -64,9 +64,8 @@ pub fn command(args: &Args, threads: usize) -> Result<()> {
         samples.extend(read_smoothed(path, args.settings.trainer.smoothing)?);
     }
     ensure_trainable(samples.len(), args.settings.epochs)?;
-    let lessons =
-        Lessons { samples, comparisons: compare::all_in(&Games::read(&args.games)?, &start, threads)? };
-    let mut epochs = Epochs::new(start.clone(), lessons, &args.settings, threads)?;
+    let comparisons = compare::all_in(&Games::read(&args.games)?, &start, threads)?;
+    let mut epochs = Epochs::new(start.clone(), samples, comparisons, &args.settings, threads)?;
     let (loss_before, checkpoint) = (epochs.held_out_loss(), args.out.with_added_extension("checkpoint"));
     let speed = run(&mut epochs, &checkpoint)?;
 

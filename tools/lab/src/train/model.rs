@@ -67,9 +67,12 @@ impl Model {
 
     /// Rounds the output weights as the file does.
     pub fn round_outputs(&mut self) {
-        let arrays = self.shape.split_mut(&mut self.values);
-        for weight in arrays.head.iter_mut().chain(arrays.gate) {
-            *weight = (*weight * HEAD_ONE).round() / HEAD_ONE;
+        let mut rest = &mut self.values[..];
+        for part in self.shape.parts() {
+            let array = rest.split_off_mut(..part.copies * part.len).expect("the values fit the shape");
+            if part.is_coarse {
+                array.iter_mut().for_each(|weight| *weight = (*weight * HEAD_ONE).round() / HEAD_ONE);
+            }
         }
     }
 

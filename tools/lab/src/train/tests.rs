@@ -38,8 +38,8 @@ fn samples(count: u64) -> Vec<Sample> {
 }
 
 fn epochs(count: u64, settings: &Settings) -> Epochs<'_> {
-    let lessons = Lessons { samples: samples(count), comparisons: Vec::new() };
-    Epochs::new(Model::random(SHAPE, &mut Rng::with_seed(1)), lessons, settings, 2).unwrap()
+    Epochs::new(Model::random(SHAPE, &mut Rng::with_seed(1)), samples(count), Vec::new(), settings, 2)
+        .unwrap()
 }
 
 /// Runs `lab train` on 200 samples, and returns the file `out`. An `@` stands for the folder.
