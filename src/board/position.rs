@@ -163,6 +163,12 @@ impl Position {
         self.of_kind(PieceKind::Chariot) | self.of_kind(PieceKind::Cannon) | self.of_kind(PieceKind::Horse)
     }
 
+    /// The force of both sides together, which starts at 16.
+    #[inline(always)]
+    pub(crate) fn total_force(&self) -> u32 {
+        self.majors().len() + self.of_kind(PieceKind::Chariot).len()
+    }
+
     /// Whether either side has a piece that can cross the river.
     #[inline(always)]
     pub(crate) fn has_attackers(&self) -> bool {

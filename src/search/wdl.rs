@@ -1,7 +1,7 @@
 //! The WDL model, which turns a score into the chances of a win, a draw and a loss, and into the scales that rest on them.
 
 use super::Score;
-use crate::board::{Color, PieceKind, Position};
+use crate::board::{PieceKind, Position};
 use crate::eval::MAX_VALUE;
 
 /// The amounts of material at which the model has a curve. Between them, it blends the two nearest.
@@ -30,7 +30,7 @@ pub struct Chances {
 
 /// Both sides' means of attack, from 0 to 42: 4 for a chariot, 2 for a horse or cannon, and 1 for a pawn.
 pub fn material(position: &Position) -> u32 {
-    2 * (position.force(Color::Red) + position.force(Color::Black)) + position.of_kind(PieceKind::Pawn).len()
+    2 * position.total_force() + position.of_kind(PieceKind::Pawn).len()
 }
 
 /// How the chance of a win rises with the lead, for one amount of material.

@@ -114,7 +114,7 @@ pub fn squares(position: &Position, color: Color) -> [Bitboard; TERM_NAMES.len()
 /// Each term's worth to red, and each term's worth to black.
 #[inline(always)]
 pub fn terms(position: &Position) -> [[i32; TERM_NAMES.len()]; 2] {
-    let phase = (position.force(Color::Red) + position.force(Color::Black)) as i32;
+    let phase = position.total_force() as i32;
     let mut terms = [[0; TERM_NAMES.len()]; 2];
     for color in Color::BOTH {
         let mut sheet = [Phased::default(); TERM_NAMES.len()];

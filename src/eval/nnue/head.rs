@@ -6,7 +6,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::threats;
 use super::transformer::{OUTPUT_BUCKETS, Output, Psqt, psqt_lead};
-use crate::board::{PieceKind, Position};
+use crate::board::Position;
 use crate::simd::{Block, PREFETCH_WAITS, Simd, prefetch};
 
 /// What 1.0 is in the accumulator, where activations are clipped to it.
@@ -22,8 +22,7 @@ const ONE: i64 = (ACTIVATION_ONE * HEAD_ONE) as i64;
 
 #[inline(always)]
 pub fn output_bucket(position: &Position) -> usize {
-    let force = position.majors().len() + position.of_kind(PieceKind::Chariot).len();
-    (force as usize / 2).min(OUTPUT_BUCKETS - 1)
+    (position.total_force() as usize / 2).min(OUTPUT_BUCKETS - 1)
 }
 
 /// One squared clipped ReLU (SCReLU) for each sum, straight into two outputs: a value, and a gate that multiplies it.

@@ -5,7 +5,7 @@
 
 mod weights;
 
-use crate::board::{Bitboard, Color, Move, PieceKind, Position, Square, attacks};
+use crate::board::{Bitboard, Move, PieceKind, Position, Square, attacks};
 use crate::rules::Game;
 
 /// The weight that multiplies a move's odds by e.
@@ -59,7 +59,7 @@ pub fn features(game: &Game, mv: Move) -> [usize; FAMILIES.len()] {
 fn features_seen(game: &Game, mv: Move, sees_attacks: bool) -> [usize; FAMILIES.len()] {
     let (before, from, to) = (game.position(), mv.from(), mv.to());
     let (after, us, kind) = (before.after(mv), before.side_to_move(), before.occupant(from).kind() as usize);
-    let force = before.force(Color::Red) + before.force(Color::Black);
+    let force = before.total_force();
     let staged = KINDS * [8, 15].into_iter().filter(|&least| force < least).count() + kind;
     let place =
         |square: Square| usize::from(5 * square.seen_by(us).rank() + square.file().min(8 - square.file()));
