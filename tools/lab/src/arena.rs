@@ -14,22 +14,13 @@ use crate::openings::Opener;
 use crate::player::{Control, Entrant, Player, Spec};
 use crate::refereed::Refereed;
 
+/// A game ends early once both sides' scores, in centipawns, have agreed for so many plies. Wider bounds would save time,
+/// but they end the long endings that show whether a player can win one.
+const RESIGN_SCORE: i32 = 1200;
 const RESIGN_PLIES: usize = 6;
+const DRAW_SCORE: i32 = 30;
 const DRAW_PLIES: usize = 12;
 const DRAW_QUIET_PLIES: u16 = 30;
-
-/// The scores, in centipawns, on which both sides must agree for a game to end early.
-#[derive(Clone, Copy)]
-pub struct Adjudication {
-    resign: i32,
-    draw: i32,
-}
-
-impl Adjudication {
-    pub const CAREFUL: Self = Self { resign: 1200, draw: 30 };
-    /// For two players with one evaluation, where more games count for more than the odd wrong result.
-    pub const HASTY: Self = Self { resign: 600, draw: 110 };
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -72,14 +63,14 @@ pub struct Arena<'a, E: Entrant = Spec> {
     pub seed: u64,
     pub threads: usize,
     /// Whether a game ends once both sides' scores agree on its result.
-    pub adjudication: Option<Adjudication>,
+    pub adjudicates: bool,
     /// The two players' parameters in each round, where they vary.
     pub params_in: Option<Dealer<'a, E::Game>>,
 }
 
 impl<'a, E: Entrant> Arena<'a, E> {
     pub fn new(players: &'a [E], openings: &'a dyn Opener<E::Game>, seed: u64, threads: usize) -> Self {
-        Self { players, openings, seed, threads, adjudication: Some(Adjudication::CAREFUL), params_in: None }
+        Self { players, openings, seed, threads, adjudicates: true, params_in: None }
     }
 
     /// Hands each finished round to `collect`, the first player's game as red first, until it breaks.
@@ -113,7 +104,7 @@ impl<'a, E: Entrant> Arena<'a, E> {
     fn play_round(&self, players: &mut Players<E::Game>, round: u64) -> Result<Vec<Record<E::Game>>> {
         let opening = self.openings.open(self.seed, round);
         // Some self-play games run to the end, so that the net also learns to finish.
-        let adjudication = self.adjudication.filter(|_| players.len() > 1 || !round.is_multiple_of(4));
+        let adjudicates = self.adjudicates && (players.len() > 1 || !round.is_multiple_of(4));
         let mut records = Vec::new();
         for red in 0..players.len() {
             for (player, params) in
@@ -123,7 +114,7 @@ impl<'a, E: Entrant> Arena<'a, E> {
             }
             players.iter_mut().try_for_each(|player| player.new_game())?;
             let record =
-                self.play(players, [red, (red + 1) % self.players.len()], opening.clone(), adjudication);
+                self.play(players, [red, (red + 1) % self.players.len()], opening.clone(), adjudicates);
             if matches!(record.ending, Ending::Fault(_)) {
                 *players = self.start_players()?;
             }
@@ -138,7 +129,7 @@ impl<'a, E: Entrant> Arena<'a, E> {
         players: &mut Players<E::Game>,
         seats: [usize; 2],
         mut game: E::Game,
-        adjudication: Option<Adjudication>,
+        adjudicates: bool,
     ) -> Record<E::Game> {
         let mut scores = Vec::new();
         let controls = seats.map(|seat| self.players[seat].control());
@@ -150,7 +141,7 @@ impl<'a, E: Entrant> Arena<'a, E> {
             if let Some((winner, reason)) = game.result() {
                 break (winner, Ending::Rule(reason));
             }
-            if let Some(winner) = adjudication.and_then(|limits| agreed_result(&game, &scores, limits)) {
+            if adjudicates && let Some(winner) = agreed_result(&game, &scores) {
                 break (winner, Ending::Adjudicated);
             }
             let (mover, started) = (game.mover(), Instant::now());
@@ -180,27 +171,22 @@ pub fn on_threads(count: usize, play: impl Fn() -> Result<()> + Sync) -> Result<
 }
 
 /// The winner, or a draw, if the latest scores of both sides agree on it.
-fn agreed_result(
-    game: &impl Refereed,
-    scores: &[Option<Score>],
-    limits: Adjudication,
-) -> Option<Option<Color>> {
-    let Adjudication { resign, draw } = limits;
+fn agreed_result(game: &impl Refereed, scores: &[Option<Score>]) -> Option<Option<Color>> {
     let holds_for = |plies: usize, test: &dyn Fn(i32) -> bool| {
         let mut for_last_mover = scores.iter().rev().take(plies).zip([1, -1].into_iter().cycle());
         scores.len() >= plies
             && for_last_mover.all(|(score, sign)| match *score {
                 Some(Score::Centipawns(score)) => test(sign * score),
-                Some(Score::Mate(moves)) => test(sign * moves.signum() * resign),
+                Some(Score::Mate(moves)) => test(sign * moves.signum() * RESIGN_SCORE),
                 _ => false,
             })
     };
-    if holds_for(RESIGN_PLIES, &|score| score >= resign) {
+    if holds_for(RESIGN_PLIES, &|score| score >= RESIGN_SCORE) {
         Some(Some(!game.mover()))
-    } else if holds_for(RESIGN_PLIES, &|score| score <= -resign) {
+    } else if holds_for(RESIGN_PLIES, &|score| score <= -RESIGN_SCORE) {
         Some(Some(game.mover()))
     } else {
-        let is_level = holds_for(DRAW_PLIES, &|score| score.abs() <= draw);
+        let is_level = holds_for(DRAW_PLIES, &|score| score.abs() <= DRAW_SCORE);
         (is_level && game.rule60() >= DRAW_QUIET_PLIES).then_some(None)
     }
 }

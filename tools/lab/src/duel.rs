@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use chuhe::{Color, Reason};
 
-use crate::arena::{Adjudication, Arena, Ending, Record};
+use crate::arena::{Arena, Ending, Record};
 use crate::files;
 use crate::openings::{Opener, Openings};
 use crate::player::{Entrant, Spec};
@@ -107,8 +107,8 @@ pub fn report<E: Entrant>(
 ) -> Result<()> {
     let sprt = args.sprt.as_ref().map(|bounds| Sprt { elo0: bounds[0], elo1: bounds[1] });
     ensure!(sprt.is_none_or(|sprt| sprt.elo0 < sprt.elo1), "--sprt needs the lower Elo first");
-    let adjudication = (!args.no_adjudication).then_some(Adjudication::CAREFUL);
-    let arena = Arena { adjudication, ..Arena::new(players, openings, args.seed, threads) };
+    let arena =
+        Arena { adjudicates: !args.no_adjudication, ..Arena::new(players, openings, args.seed, threads) };
     let summary = play(&arena, args.games, sprt)?;
     for ((result, ending), count) in &summary.endings {
         println!("{count:6} {result}: {ending}");

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use chuhe::{Color, GameResult, Notation};
 
-use crate::arena::{Adjudication, Arena, Record};
+use crate::arena::{Arena, Record};
 use crate::openings::Openings;
 use crate::player::Spec;
 use crate::ratings::{Meeting, Ratings};
@@ -75,10 +75,8 @@ pub fn command(args: &Args, threads: usize) -> Result<()> {
             [later, earlier].map(|player| specs[player].clone()),
             args.seed.wrapping_add(rounds * meetings.len() as u64),
         );
-        let arena = Arena {
-            adjudication: (!args.no_adjudication).then_some(Adjudication::CAREFUL),
-            ..Arena::new(&players, &openings, seed, threads)
-        };
+        let arena =
+            Arena { adjudicates: !args.no_adjudication, ..Arena::new(&players, &openings, seed, threads) };
         let (mut tally, mut pairs) = (Tally::default(), Vec::new());
         arena.run(rounds, |_, pair| {
             let half_points = duel::half_points(pair);

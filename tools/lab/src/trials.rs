@@ -7,7 +7,7 @@ use std::str::FromStr;
 use anyhow::{Context, Error, Result, ensure};
 use chuhe::internals::Params;
 
-use crate::arena::{Adjudication, Arena, Ending};
+use crate::arena::{Arena, Ending};
 use crate::openings::Openings;
 use crate::player::{Control, Eval, Spec, set_param};
 use crate::progress::Progress;
@@ -84,11 +84,8 @@ impl Terms {
         }
         let openings = self.openings.as_deref().map_or(Ok(Openings::Random), Openings::from_file)?;
         let players = [(); 2].map(|()| Spec::local(self.net.clone(), self.tc));
-        let arena = Arena {
-            params_in: Some(params_in),
-            adjudication: Some(Adjudication::HASTY),
-            ..Arena::new(&players, &openings, self.seed, threads)
-        };
+        let arena =
+            Arena { params_in: Some(params_in), ..Arena::new(&players, &openings, self.seed, threads) };
         let (mut played, mut samples, mut progress) = (0, Vec::new(), Progress::start(games, "games"));
         let (pairs, mut stalled) = (games.div_ceil(2), 0);
         arena.run(pairs, |round, pair| {
