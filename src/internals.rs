@@ -4,8 +4,8 @@ pub mod common;
 
 pub use crate::board::{Setup, slots};
 pub use crate::engine::{State, options};
-pub use crate::eval::Evaluator;
 pub use crate::eval::nnue::{Inputs, NetPool, Nnue, OUTPUT_BUCKETS, format, threats};
+pub use crate::eval::{Evaluator, material_lead};
 #[cfg(feature = "encodings")]
 pub use crate::notation::encoding::decode;
 pub use crate::platform::thread;
@@ -76,6 +76,11 @@ pub fn stored_move(
 
 pub fn key(position: &Position) -> u64 {
     position.key()
+}
+
+/// The majors of both sides, with each chariot counted twice.
+pub fn force(position: &Position) -> u32 {
+    position.total_force()
 }
 
 /// The plies that count toward the move limit.

@@ -13,6 +13,7 @@ mod cycles;
 mod data;
 mod duel;
 mod embedding;
+mod endings;
 mod files;
 mod formats;
 mod games;
@@ -80,6 +81,8 @@ enum Command {
     Survey(survey::Args),
     /// Tune the search's parameters by SPSA
     Tune(tune::Args),
+    /// Make a file of endings from people's games, for matches to start from
+    Endings(endings::Args),
     /// Play a round robin, and estimate each player's Elo
     Rate(rate::Args),
     /// Fit the WDL model, which turns a score into the chances of a win, a draw and a loss
@@ -124,6 +127,7 @@ impl Command {
             Self::Match(args) => args.terms.log.as_ref(),
             Self::Survey(args) => args.terms.shard.as_ref(),
             Self::Tune(args) => args.terms.shard.as_ref(),
+            Self::Endings(args) => Some(&args.out),
             Self::Chances(args) => args.shard.as_ref(),
             Self::Rate(args) => args.pgn.as_ref(),
             Self::Book(args) => args.out.as_ref(),
@@ -161,6 +165,7 @@ fn run(lab: &Lab) -> anyhow::Result<()> {
         Command::Match(args) => duel::command(args, threads),
         Command::Survey(args) => survey::command(args, threads),
         Command::Tune(args) => tune::command(args, threads),
+        Command::Endings(args) => endings::command(args),
         Command::Rate(args) => rate::command(args, threads),
         Command::Chances(args) => chances::command(args, threads),
         Command::Book(args) => book::command(args),

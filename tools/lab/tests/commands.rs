@@ -109,6 +109,21 @@ fn a_survey_gives_the_change_after_a_slash_to_the_opponent() {
 }
 
 #[test]
+fn endings_are_made_from_games_for_a_match_to_start_from() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    std::fs::write(folder.join("games.txt"), "1-0 | C55 | h2e2 h9g7\n").unwrap();
+    lab(folder, "endings games.txt endings.txt --count 20").unwrap();
+    let endings = std::fs::read_to_string(folder.join("endings.txt")).unwrap();
+    let forces = Vec::from_iter(endings.lines().map(|fen| chuhe::internals::force(&fen.parse().unwrap())));
+    assert!(forces.len() == 20 && forces.iter().all(|force| (2..=10).contains(force)), "{endings}");
+    assert!(lab(folder, "match tc=50n tc=50n --games 2 --openings endings.txt").unwrap().contains("2 games"));
+
+    std::fs::write(folder.join("rout.pgn"), "[FEN \"3k5/9/9/9/9/9/9/9/9/R3K4 w\"]\n1. a0a1").unwrap();
+    assert!(lab(folder, "endings rout.pgn none.txt").unwrap_err().contains("too few endings"));
+}
+
+#[test]
 fn games_lost_on_time_count_for_no_change() {
     for command in ["survey lmp_base=5", "tune lmp_base"] {
         let said = lab(Path::new("."), &format!("{command} --tc 0.000001 --games 4")).unwrap_err();
@@ -129,6 +144,7 @@ fn no_command_replaces_a_file_without_force() {
         "survey lmp_base=5 --games 2 --shard mine",
         "tune --games 2 --shard mine",
         "policy games.txt mine",
+        "endings games.txt mine",
         "chances --games 2 --shard mine",
         "rate tc=9n tc=9n --games 2 --pgn mine",
         "torus match tc=9n tc=9n --games 2 --log mine",

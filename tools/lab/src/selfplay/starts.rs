@@ -73,7 +73,7 @@ fn attack(position: &Position, rng: &mut Rng) -> Option<Position> {
 }
 
 /// Takes a random one of a side's pieces of these kinds off the board.
-fn lift(setup: &mut Setup, color: Color, kinds: &[PieceKind], rng: &mut Rng) -> Option<Piece> {
+pub fn lift(setup: &mut Setup, color: Color, kinds: &[PieceKind], rng: &mut Rng) -> Option<Piece> {
     let is_wanted = |piece: Piece| piece.color() == color && kinds.contains(&piece.kind());
     let places: Vec<_> = setup.board.iter_mut().filter(|place| place.is_some_and(is_wanted)).collect();
     rng.choice(places)?.take()
