@@ -1,16 +1,28 @@
-//! Where pieces attack, from about 200 KB of tables built at compile time.
+//! Where pieces attack, from tables built at compile time.
 
 use super::slots::can_reach;
-use super::{Bitboard, Color, Piece, PieceKind, Square, const_array};
+use super::{Bitboard, Color, Piece, PieceKind, Sight, Square, const_array};
 
 type Step = (i8, i8);
 /// In the order of the bits that [`legs`] and [`eyes`] return.
 const STRAIGHT: [Step; 4] = [(0, -1), (-1, 0), (0, 1), (1, 0)];
 const DIAGONAL: [Step; 4] = [(-1, -1), (-1, 1), (1, -1), (1, 1)];
 
+/// Where each side's advisors and elephants can stand.
+pub const GUARD_POSTS: [Bitboard; 2] = {
+    let (mut posts, mut index) = ([Bitboard::EMPTY; 2], 0);
+    while index < Square::COUNT {
+        let square = Square::at(index);
+        let is_post = can_reach(home_piece(PieceKind::Advisor, square), square)
+            || can_reach(home_piece(PieceKind::Elephant, square), square);
+        posts[index / 45].0 |= (is_post as u128) << index;
+        index += 1;
+    }
+    posts
+};
+
 /// What a chariot and a cannon attack from one square.
 #[derive(Clone, Copy)]
-#[repr(align(32))]
 pub struct Lines {
     /// Up to and including the first piece.
     pub chariot: Bitboard,
@@ -24,7 +36,6 @@ pub struct Lines {
 pub struct Geometry {
     pub rank: Bitboard,
     pub file: Bitboard,
-    ways: Ways,
     pub straight_neighbours: Bitboard,
     /// Where the legs of horses that attack the square stand.
     pub diagonal_neighbours: Bitboard,
@@ -37,16 +48,6 @@ pub struct Geometry {
     pub pawn_origins: [Bitboard; 2],
 }
 
-/// How to look up a square's lines.
-#[derive(Clone, Copy)]
-struct Ways {
-    /// Where the inner squares of its rank start, within their half of a bitboard, and those of its file.
-    rank_shift: u8,
-    file_shift: u8,
-    across: &'static [Lines; 128],
-    along: &'static [Lines; 256],
-}
-
 #[inline(always)]
 pub fn geometry(square: Square) -> &'static Geometry {
     &GEOMETRY[square.index()]
@@ -54,27 +55,8 @@ pub fn geometry(square: Square) -> &'static Geometry {
 
 #[inline(always)]
 pub fn lines(square: Square, occupied: Bitboard) -> Lines {
-    let (across, along) = unmasked_lines(square, occupied);
-    let Geometry { rank, file, .. } = *geometry(square);
-    Lines {
-        chariot: (across.chariot & rank) | (along.chariot & file),
-        cannon: (across.cannon & rank) | (along.cannon & file),
-    }
-}
-
-/// The lines along the square's rank, repeated on every rank, and the same for its file.
-#[inline(always)]
-pub fn unmasked_lines(square: Square, occupied: Bitboard) -> (&'static Lines, &'static Lines) {
-    let ways = &geometry(square).ways;
-    let (low, high) = (occupied.0 as u64, (occupied.0 >> 64) as u64);
-    // The ends of a line hide nothing, so only its inner squares count. Those of a file span exactly
-    // 64 bits, and one multiplication gathers them.
-    let half = std::hint::select_unpredictable(square.index() < 63, low, high);
-    let on_rank = half.wrapping_shr(ways.rank_shift.into()) as usize & 0x7f;
-    let shift = u32::from(ways.file_shift);
-    let spread = (low.wrapping_shr(shift) | high.wrapping_shl(shift.wrapping_neg())) & 0x8040_2010_0804_0201;
-    let on_file = (spread.wrapping_mul(0x0101_0101_0101_0101) >> 56) as usize;
-    (&ways.across[on_rank], &ways.along[on_file])
+    let sight = Sight::new(square, occupied);
+    Lines { chariot: sight.chariot().into(), cannon: sight.cannon().into() }
 }
 
 #[inline(always)]
@@ -148,32 +130,6 @@ fn eyes(square: Square, occupied: Bitboard) -> usize {
     (neighbours.wrapping_mul(1 << 28 | 1 << 11) >> 28) as usize
 }
 
-const NO_LINES: Lines = Lines { chariot: Bitboard::EMPTY, cannon: Bitboard::EMPTY };
-
-// Each entry holds its pattern on every parallel line, so a look-up masks and need not shift.
-static RANK_LINES: [[Lines; 128]; 9] = const_array!(9, [NO_LINES; 128], |file| {
-    const_array!(128, NO_LINES, |inner| slide(file, inner << 1, false))
-});
-static FILE_LINES: [[Lines; 256]; 10] = const_array!(10, [NO_LINES; 256], |rank| {
-    const_array!(256, NO_LINES, |inner| slide(rank, inner << 1, true))
-});
-
-const fn slide(origin: usize, occupied: usize, along_file: bool) -> Lines {
-    let mut reached = [0; 2];
-    let mut direction = -1;
-    while direction <= 1 {
-        let (mut at, mut passed) = (origin as i32 + direction, 0);
-        while 0 <= at && at < 9 + along_file as i32 && passed < 2 {
-            reached[passed] |=
-                if along_file { Bitboard::rank(at as u8).0 } else { Bitboard::file(at as u8).0 };
-            passed += occupied >> at & 1;
-            at += direction;
-        }
-        direction += 2;
-    }
-    Lines { chariot: Bitboard(reached[0]), cannon: Bitboard(reached[1]) }
-}
-
 #[derive(Clone, Copy)]
 enum Leap {
     Horse,
@@ -181,14 +137,15 @@ enum Leap {
     Elephant,
 }
 
-type LeapTable = [[Bitboard; 16]; Square::COUNT];
+type LeapTable = [[Bitboard; 16]; Square::SPAN];
 static HORSE: LeapTable = leap_table(Leap::Horse);
 static HORSE_ORIGINS: LeapTable = leap_table(Leap::HorseOrigin);
 static ELEPHANT: LeapTable = leap_table(Leap::Elephant);
 
 const fn leap_table(leap: Leap) -> LeapTable {
-    const_array!(Square::COUNT, [Bitboard::EMPTY; 16], |square| {
-        const_array!(16, Bitboard::EMPTY, |blocked| Bitboard(leaps(leap, Square::at(square), blocked)))
+    const_array!(Square::SPAN, [Bitboard::EMPTY; 16], |index| {
+        let square = Square::at(index % Square::COUNT);
+        const_array!(16, Bitboard::EMPTY, |blocked| Bitboard(leaps(leap, square, blocked)))
     })
 }
 
@@ -251,12 +208,6 @@ const fn measure(square: Square) -> Geometry {
     Geometry {
         rank,
         file,
-        ways: Ways {
-            rank_shift: (9 * square.rank() + 1) % 64,
-            file_shift: 9 + square.file(),
-            across: &RANK_LINES[square.file() as usize],
-            along: &FILE_LINES[square.rank() as usize],
-        },
         straight_neighbours: Bitboard(straight),
         diagonal_neighbours: Bitboard(diagonal),
         check_zone: Bitboard(rank.0 | file.0 | diagonal | leaps(Leap::Horse, square, 0)),
@@ -267,5 +218,5 @@ const fn measure(square: Square) -> Geometry {
     }
 }
 
-static GEOMETRY: [Geometry; Square::COUNT] =
-    const_array!(Square::COUNT, measure(Square::at(0)), |square| measure(Square::at(square)));
+static GEOMETRY: [Geometry; Square::SPAN] =
+    const_array!(Square::SPAN, measure(Square::at(0)), |index| measure(Square::at(index % Square::COUNT)));

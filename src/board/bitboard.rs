@@ -1,12 +1,13 @@
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
 
-use super::{Color, Square, const_array};
+use super::{Square, const_array};
+use crate::simd::Bits;
 
 /// A set of squares, one bit each. It iterates from `a0` upwards.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Bitboard(pub u128);
 
-static SINGLE: [Bitboard; Square::COUNT] = const_array!(Square::COUNT, Bitboard::EMPTY, |i| Bitboard(1 << i));
+static SINGLE: [Bitboard; Square::SPAN] = const_array!(Square::SPAN, Bitboard::EMPTY, |i| Bitboard(1 << i));
 
 impl Bitboard {
     pub const EMPTY: Self = Self(0);
@@ -40,16 +41,16 @@ impl Bitboard {
         (self & Self::of(square)).is_some()
     }
 
-    /// The squares of a set that lies in `color`'s half of the board, which fits one register.
+    /// Visits the squares in order. With a loop for each half, it is quicker than the iterator for a large set.
     #[inline(always)]
-    pub fn within_half(self, color: Color) -> impl Iterator<Item = Square> {
-        let first = 45 * color as usize;
-        let mut rest = (self.0 >> first) as u64;
-        std::iter::from_fn(move || {
-            let square = (rest != 0).then(|| Square::at(first + rest.trailing_zeros() as usize));
-            rest &= rest.wrapping_sub(1);
-            square
-        })
+    pub fn for_each_of_many(self, mut visit: impl FnMut(Square)) {
+        for first in [0, 64] {
+            let mut rest = (self.0 >> first) as u64;
+            while rest != 0 {
+                visit(Square::at(first + rest.trailing_zeros() as usize));
+                rest &= rest - 1;
+            }
+        }
     }
 
     #[inline(always)]
@@ -61,6 +62,19 @@ impl Bitboard {
     #[inline(always)]
     pub const fn first(self) -> Square {
         Square::at(self.0.trailing_zeros() as usize)
+    }
+}
+
+/// The same squares in a vector register.
+#[inline(always)]
+pub fn wide(squares: Bitboard) -> Bits {
+    Bits::new(squares.0)
+}
+
+impl From<Bits> for Bitboard {
+    #[inline(always)]
+    fn from(squares: Bits) -> Self {
+        Self(squares.get())
     }
 }
 

@@ -2,7 +2,8 @@
 
 use super::PieceKind::{Advisor, Cannon, Chariot, Elephant, Horse, King, Pawn};
 use super::attacks::{self, geometry};
-use super::{Bitboard, Color, Move, Position, Square};
+use super::{Bitboard, Color, Move, PieceKind, Position, Sight, Square, wide};
+use crate::simd::Bits;
 
 /// What limits a side's moves while it is not in check.
 pub(crate) struct Pins {
@@ -15,7 +16,7 @@ pub(crate) struct Pins {
 /// Every quiet move that checks is among these, and so are a few that stay on the king's line.
 pub(crate) struct QuietChecks {
     /// Where a piece of each kind would check from, or be a cannon's screen.
-    pub by_kind: [Bitboard; 7],
+    pub by_kind: [Bits; 7],
     /// The pieces that stand in the way of another's check.
     pub uncovering: Bitboard,
 }
@@ -24,33 +25,44 @@ impl Position {
     /// The pieces of both sides that could capture on `square`, pins aside, with only `occupied` left.
     #[inline(always)]
     pub(crate) fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
-        let (around, lines) = (geometry(square), attacks::lines(square, occupied));
-        let pawns = (around.pawn_origins[0] & self.of_color(Color::Red))
-            | (around.pawn_origins[1] & self.of_color(Color::Black));
-        let all = (lines.chariot & self.of_kind(Chariot))
-            | (lines.cannon & self.of_kind(Cannon))
-            | (attacks::horse_origins(square, occupied) & self.of_kind(Horse))
-            | (attacks::elephant(square, occupied) & self.of_kind(Elephant))
-            | (around.advisor & self.of_kind(Advisor))
-            | (around.king & self.of_kind(King))
-            | (pawns & self.of_kind(Pawn));
-        all & occupied
+        self.wide_attackers(square, occupied).into()
+    }
+
+    #[inline(always)]
+    pub(super) fn wide_attackers(&self, square: Square, occupied: Bitboard) -> Bits {
+        let (around, sight) = (geometry(square), Sight::new(square, occupied));
+        let pawns = (wide(around.pawn_origins[0]) & wide(self.of_color(Color::Red)))
+            | (wide(around.pawn_origins[1]) & wide(self.of_color(Color::Black)));
+        let all = self.among(sight.chariot(), Chariot)
+            | self.among(sight.cannon(), Cannon)
+            | self.among(wide(attacks::horse_origins(square, occupied)), Horse)
+            | self.among(wide(attacks::elephant(square, occupied)), Elephant)
+            | self.among(wide(around.advisor), Advisor)
+            | self.among(wide(around.king), King)
+            | self.among(pawns, Pawn);
+        all & wide(occupied)
     }
 
     /// The pieces of `enemy` that would check a king on `square`, a facing king among them.
     #[inline(always)]
-    pub(super) fn checkers_at(&self, square: Square, enemy: Color, occupied: Bitboard) -> Bitboard {
-        let lines = attacks::lines(square, occupied);
-        let all = (lines.chariot & (self.of_kind(Chariot) | self.of_kind(King)))
-            | (lines.cannon & self.of_kind(Cannon))
-            | (attacks::horse_origins(square, occupied) & self.of_kind(Horse))
-            | (geometry(square).pawn_origins[enemy as usize] & self.of_kind(Pawn));
-        all & self.of_color(enemy)
+    pub(super) fn checkers_at(&self, square: Square, enemy: Color, occupied: Bitboard) -> Bits {
+        let sight = Sight::new(square, occupied);
+        let all = (sight.chariot() & (wide(self.of_kind(Chariot)) | wide(self.of_kind(King))))
+            | self.among(sight.cannon(), Cannon)
+            | self.among(wide(attacks::horse_origins(square, occupied)), Horse)
+            | self.among(wide(geometry(square).pawn_origins[enemy as usize]), Pawn);
+        all & wide(self.of_color(enemy))
+    }
+
+    /// The pieces of a kind on some squares.
+    #[inline(always)]
+    pub(super) fn among(&self, squares: Bits, kind: PieceKind) -> Bits {
+        squares & wide(self.of_kind(kind))
     }
 
     #[inline(always)]
     pub(crate) fn checkers(&self, color: Color) -> Bitboard {
-        self.checkers_at(self.king(color), !color, self.occupied())
+        self.checkers_at(self.king(color), !color, self.occupied()).into()
     }
 
     /// Whether a pseudo-legal move by either side leaves that side's king unattacked.
@@ -61,7 +73,7 @@ impl Position {
         let to = Bitboard::of(mv.to());
         let king = if self.king(us) == mv.from() { mv.to() } else { self.king(us) };
         let occupied = (self.occupied() ^ Bitboard::of(mv.from())) | to;
-        (self.checkers_at(king, !us, occupied) & !to).is_empty()
+        !(self.checkers_at(king, !us, occupied) & !wide(to)).is_some()
     }
 
     /// Whether a pseudo-legal move by the side to move is legal.
@@ -79,36 +91,41 @@ impl Position {
             return false;
         }
         let (from, to) = (Bitboard::of(mv.from()), Bitboard::of(mv.to()));
-        let by_kind = self.checking_squares_with((self.occupied() ^ from) | to);
-        let direct = by_kind[self.occupant(mv.from()).kind() as usize] & to;
-        let uncovered = (by_kind[Chariot as usize] & self.of_kind(Chariot))
-            | (by_kind[Cannon as usize] & self.of_kind(Cannon))
-            | (by_kind[Horse as usize] & self.of_kind(Horse));
-        (direct | (uncovered & (self.of_color(us) ^ from))).is_some()
+        let occupied = (self.occupied() ^ from) | to;
+        let by_kind = self.checking_squares(Sight::new(self.king(!us), occupied), occupied);
+        let direct = by_kind[self.occupant(mv.from()).kind() as usize] & wide(to);
+        let uncovered = self.among(by_kind[Chariot as usize], Chariot)
+            | self.among(by_kind[Cannon as usize], Cannon)
+            | self.among(by_kind[Horse as usize], Horse);
+        (direct | (uncovered & (wide(self.of_color(us)) ^ wide(from)))).is_some()
     }
 
     /// The ways in which the side to move could check without a capture.
     #[inline(always)]
     pub(crate) fn quiet_checks(&self) -> QuietChecks {
-        let (us, by_kind) = (self.side_to_move(), self.checking_squares_with(self.occupied()));
+        let us = self.side_to_move();
+        let by_kind = self.checking_squares(self.sight(self.king(!us)), self.occupied());
         let Pins { pinned, forbidden } = self.shields(!us, self.of_kind(Chariot) | self.of_kind(Cannon));
         QuietChecks {
-            by_kind: by_kind.map(|squares| squares | forbidden),
+            by_kind: by_kind.map(|squares| squares | wide(forbidden)),
             uncovering: pinned & self.of_color(us),
         }
     }
 
+    /// By kind. `sight` is the enemy king's.
     #[inline(always)]
-    fn checking_squares_with(&self, occupied: Bitboard) -> [Bitboard; 7] {
-        let (us, none) = (self.side_to_move(), Bitboard::EMPTY);
+    fn checking_squares(&self, sight: Sight, occupied: Bitboard) -> [Bits; 7] {
+        let (us, none) = (self.side_to_move(), Bits::new(0));
         let king = self.king(!us);
-        let (lines, pawns) = (attacks::lines(king, occupied), geometry(king).pawn_origins[us as usize]);
-        [none, none, none, attacks::horse_origins(king, occupied), lines.chariot, lines.cannon, pawns]
+        let (horses, pawns) =
+            (attacks::horse_origins(king, occupied), geometry(king).pawn_origins[us as usize]);
+        [none, none, none, wide(horses), sight.chariot(), sight.cannon(), wide(pawns)]
     }
 
     #[inline(always)]
     fn touches_check_zone(&self, mv: Move, color: Color) -> bool {
-        (geometry(self.king(color)).check_zone & (Bitboard::of(mv.from()) | Bitboard::of(mv.to()))).is_some()
+        let ends = wide(Bitboard::of(mv.from())) | wide(Bitboard::of(mv.to()));
+        (wide(geometry(self.king(color)).check_zone) & ends).is_some()
     }
 
     /// Whether the side to move has a piece that moves that way, whatever becomes of its king.
@@ -117,13 +134,11 @@ impl Position {
     pub(crate) fn is_pseudo_legal(&self, mv: Move) -> bool {
         let (us, occupied) = (self.side_to_move(), self.occupied());
         match self.piece_at(mv.from()) {
-            Some(piece) if piece.color() == us && !self.of_color(us).has(mv.to()) => {
-                if piece.kind() == Cannon && !self.is_capture(mv) {
-                    attacks::lines(mv.from(), occupied).chariot.has(mv.to())
-                } else {
-                    attacks::of(piece, mv.from(), occupied).has(mv.to())
-                }
-            }
+            Some(piece) if piece.color() == us && !self.of_color(us).has(mv.to()) => match piece.kind() {
+                Cannon if self.is_capture(mv) => self.sight(mv.from()).cannon().bit(mv.to().index()) == 1,
+                Chariot | Cannon => self.sight(mv.from()).chariot().bit(mv.to().index()) == 1,
+                _ => attacks::of(piece, mv.from(), occupied).has(mv.to()),
+            },
             _ => false,
         }
     }

@@ -4,9 +4,9 @@ use super::{Piece, PieceKind, Square, const_array};
 
 pub const BLACK_TO_MOVE: u64 = split_mix(0);
 
-static PIECE_KEYS: [[u64; Square::COUNT]; Piece::COUNT] =
-    const_array!(Piece::COUNT, [0; Square::COUNT], |piece| {
-        const_array!(Square::COUNT, 0, |square| split_mix((1 + piece * Square::COUNT + square) as u64))
+static PIECE_KEYS: [[u64; Square::SPAN]; Piece::COUNT] =
+    const_array!(Piece::COUNT, [0; Square::SPAN], |piece| {
+        const_array!(Square::SPAN, 0, |square| split_mix((1 + piece * Square::COUNT + square) as u64))
     });
 
 /// A group of pieces with a 16-bit key of its own. All of them are packed in one word.

@@ -2,10 +2,27 @@
 
 use super::PieceKind::{Advisor, Cannon, Chariot, Elephant, Horse, Pawn};
 use super::attacks::{self, geometry};
-use super::{Bitboard, Move, Position, Square};
+use super::{Bitboard, Color, Move, Position, Square, wide};
+use crate::simd::Bits;
 
 /// No position has more: 4 × 17 for the sliders, 16 + 15 + 8 + 8 + 4 for the rest.
 pub const MAX_MOVES: usize = 120;
+
+/// The pieces that have somewhere to go.
+struct Movers {
+    squares: [Square; 16],
+    targets: [Bits; 16],
+    len: usize,
+}
+
+impl Movers {
+    /// With no branch, since no CPU can foresee which pieces have a capture.
+    #[inline(always)]
+    fn add(&mut self, from: Square, targets: Bits) {
+        (self.squares[self.len % 16], self.targets[self.len % 16]) = (from, targets);
+        self.len += usize::from(targets.is_some());
+    }
+}
 
 impl Position {
     /// Every legal move. A side with none has lost, in check or not.
@@ -53,35 +70,55 @@ impl Position {
     /// In check, most moves that cannot help are left out.
     #[inline(always)]
     pub(crate) fn targets(&self, wanted: Bitboard, mut visit: impl FnMut(Square, Bitboard)) {
-        let (us, occupied) = (self.side_to_move(), self.occupied());
-        let (useful, screen) = self.answers_to_check();
-        let useful = useful & wanted;
-        // A macro, because the visitor must inline to take on the caller's instruction set.
-        macro_rules! each {
-            ($kind:ident, |$from:ident| $reach:expr) => {
-                for $from in self.pieces(us, $kind) {
-                    visit($from, $reach & if screen == Some($from) { wanted } else { useful });
+        let mut movers = Movers { squares: [Square::at(0); 16], targets: [Bits::new(0); 16], len: 0 };
+        self.find_movers(wanted, &mut movers);
+        let pieces = || movers.squares.iter().zip(0..movers.len);
+        if self.in_check() {
+            let (useful, screen) = self.answers_to_check();
+            for (&from, at) in pieces() {
+                if Some(from) != screen && from != self.king(self.side_to_move()) {
+                    movers.targets[at % 16] = movers.targets[at % 16] & wide(useful);
                 }
-            };
+            }
         }
-        each!(Chariot, |from| attacks::lines(from, occupied).chariot);
-        each!(Cannon, |from| {
-            let lines = attacks::lines(from, occupied);
-            (lines.chariot & !occupied) | (lines.cannon & occupied)
-        });
-        each!(Horse, |from| attacks::horse(from, occupied));
-        each!(Pawn, |from| geometry(from).pawn[us as usize]);
-        each!(Elephant, |from| attacks::elephant(from, occupied));
-        each!(Advisor, |from| geometry(from).advisor);
-        visit(self.king(us), geometry(self.king(us)).king & wanted);
+        for (&from, at) in pieces() {
+            visit(from, movers.targets[at % 16].into());
+        }
+    }
+
+    #[inline(always)]
+    fn find_movers(&self, wanted: Bitboard, movers: &mut Movers) {
+        let (us, occupied, allowed) = (self.side_to_move(), self.occupied(), wide(wanted));
+        for from in self.pieces(us, Chariot) {
+            movers.add(from, self.sight(from).chariot() & allowed);
+        }
+        let (steps, jumps) = (allowed & !wide(occupied), allowed & wide(occupied));
+        for from in self.pieces(us, Cannon) {
+            let sight = self.sight(from);
+            movers.add(from, (sight.chariot() & steps) | (sight.cannon() & jumps));
+        }
+        for from in self.pieces(us, Horse) {
+            movers.add(from, wide(attacks::horse(from, occupied)) & allowed);
+        }
+        // Pawns and guards seldom have a capture, and these tests spare looking at each.
+        let behind = if us == Color::Red { wanted.0 >> 9 } else { wanted.0 << 9 };
+        for from in self.pieces(us, Pawn) & Bitboard(behind | wanted.0 << 1 | wanted.0 >> 1) {
+            movers.add(from, wide(geometry(from).pawn[us as usize]) & allowed);
+        }
+        if (wide(attacks::GUARD_POSTS[us as usize]) & allowed).is_some() {
+            for from in self.pieces(us, Elephant) {
+                movers.add(from, wide(attacks::elephant(from, occupied)) & allowed);
+            }
+            for from in self.pieces(us, Advisor) {
+                movers.add(from, wide(geometry(from).advisor) & allowed);
+            }
+        }
+        movers.add(self.king(us), wide(geometry(self.king(us)).king) & allowed);
     }
 
     /// The squares where a piece could take or block one checker, and that checker's screen, if any.
     #[inline(always)]
     fn answers_to_check(&self) -> (Bitboard, Option<Square>) {
-        if !self.in_check() {
-            return (Bitboard::ALL, None);
-        }
         let us = self.side_to_move();
         let (king, checker) = (self.king(us), self.checkers(us).first());
         let way = if self.of_kind(Horse).has(checker) {

@@ -25,7 +25,7 @@ impl Move {
     /// The square that the piece reaches.
     #[inline(always)]
     pub const fn to(self) -> Square {
-        Square::at((self.0.get() & 0xff) as usize)
+        Square::at((self.0.get() & 0x7f) as usize)
     }
 
     /// The same move on the other wing.

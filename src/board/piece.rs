@@ -101,7 +101,17 @@ impl Piece {
     /// What it is.
     #[inline(always)]
     pub const fn kind(self) -> PieceKind {
-        PieceKind::ALL[self.index() / 2]
+        use PieceKind::*;
+        // Unlike a table, a match compiles to a shift.
+        match self.index() / 2 {
+            0 => King,
+            1 => Advisor,
+            2 => Elephant,
+            3 => Horse,
+            4 => Chariot,
+            5 => Cannon,
+            _ => Pawn,
+        }
     }
 
     #[inline(always)]

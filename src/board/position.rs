@@ -1,4 +1,5 @@
-use super::{Bitboard, Color, KeyPart, Move, Piece, PieceKind, Setup, Square, keys};
+use super::lines::LineOccupancy;
+use super::{Bitboard, Color, KeyPart, Move, Piece, PieceKind, Setup, Sight, Square, keys, wide};
 use crate::error::{Result, refuse};
 
 /// Only this many checks by each side count toward the move limit.
@@ -11,7 +12,8 @@ const COUNTED_CHECKS: u8 = 10;
 pub struct Position {
     kinds: [Bitboard; 7],
     colors: [Bitboard; 2],
-    board: [Option<Piece>; Square::COUNT],
+    board: [Option<Piece>; Square::SPAN],
+    lines: LineOccupancy,
     kings: [Square; 2],
     side: Color,
     in_check: bool,
@@ -76,24 +78,18 @@ impl Position {
     /// Takes the setup on trust: `Setup::validate` does the checking.
     pub(super) fn unchecked(setup: &Setup) -> Self {
         let mut position = Self {
-            kinds: [Bitboard::EMPTY; 7],
-            colors: [Bitboard::EMPTY; 2],
-            board: setup.board,
-            kings: [Square::at(0); 2],
-            side: setup.side,
-            in_check: false,
-            checks: [0; 2],
             rule60: setup.rule60,
             move_number: setup.move_number,
             key: if setup.side == Color::Black { keys::BLACK_TO_MOVE } else { 0 },
-            part_keys: 0,
+            ..Self::blank(setup.side)
         };
-        for square in Square::all() {
-            if let Some(piece) = position.piece_at(square) {
-                position.toggle(piece, Bitboard::of(square), keys::of(piece, square));
-                if piece.kind() == PieceKind::King {
-                    position.kings[piece.color() as usize] = square;
-                }
+        for (square, piece) in Square::all().zip(setup.board) {
+            let Some(piece) = piece else { continue };
+            position.put(piece, square);
+            // `put` leaves the keys alone.
+            position.toggle(piece, Bitboard::EMPTY, keys::of(piece, square));
+            if piece.kind() == PieceKind::King {
+                position.kings[piece.color() as usize] = square;
             }
         }
         position.in_check = position.checkers(setup.side).is_some();
@@ -106,7 +102,8 @@ impl Position {
         Self {
             kinds: [Bitboard::EMPTY; 7],
             colors: [Bitboard::EMPTY; 2],
-            board: [None; Square::COUNT],
+            board: [None; Square::SPAN],
+            lines: LineOccupancy::default(),
             kings: [Square::at(0); 2],
             side,
             in_check: false,
@@ -123,6 +120,7 @@ impl Position {
     pub(crate) fn put(&mut self, piece: Piece, square: Square) {
         self.toggle(piece, Bitboard::of(square), 0);
         self.board[square.index()] = Some(piece);
+        self.lines.fill(square);
     }
 
     /// Finds the kings and any check. False means that the side that has just moved is in check.
@@ -134,7 +132,8 @@ impl Position {
     }
 
     pub(crate) fn setup(&self) -> Setup {
-        Setup { board: self.board, side: self.side, rule60: self.rule60, move_number: self.move_number }
+        let board = std::array::from_fn(|index| self.board[index]);
+        Setup { board, side: self.side, rule60: self.rule60, move_number: self.move_number }
     }
 
     #[inline(always)]
@@ -155,6 +154,11 @@ impl Position {
     #[inline(always)]
     pub(crate) fn pieces(&self, color: Color, kind: PieceKind) -> Bitboard {
         self.of_color(color) & self.of_kind(kind)
+    }
+
+    #[inline(always)]
+    pub(crate) fn sight(&self, square: Square) -> Sight {
+        self.lines.sight(square)
     }
 
     /// The chariots, cannons and horses of both sides.
@@ -195,8 +199,7 @@ impl Position {
     /// The piece on a square that is known to hold one.
     #[inline(always)]
     pub(crate) fn occupant(&self, square: Square) -> Piece {
-        debug_assert!(self.piece_at(square).is_some());
-        self.piece_at(square).unwrap_or(Piece::at(0))
+        self.piece_at(square).expect("the square holds a piece")
     }
 
     #[inline(always)]
@@ -277,14 +280,17 @@ impl Position {
         );
         self.board[from.index()] = None;
         self.board[to.index()] = Some(piece);
+        self.lines.vacate(from);
+        self.lines.fill(to);
         let king = &mut self.kings[piece.color() as usize];
         *king = if *king == from { to } else { *king };
     }
 
     #[inline(always)]
     fn toggle(&mut self, piece: Piece, squares: Bitboard, key: u64) {
-        self.kinds[piece.kind() as usize] ^= squares;
-        self.colors[piece.color() as usize] ^= squares;
+        for pieces in [&mut self.kinds[piece.kind() as usize], &mut self.colors[piece.color() as usize]] {
+            *pieces = (wide(*pieces) ^ wide(squares)).into();
+        }
         self.key ^= key;
         self.part_keys ^= key & keys::part_mask(piece);
     }

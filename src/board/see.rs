@@ -1,7 +1,8 @@
 //! Static exchange evaluation (SEE).
 
 use super::PieceKind::{Advisor, Cannon, Chariot, Elephant, Horse, Pawn};
-use super::{Bitboard, Move, Position};
+use super::{Bitboard, Move, Position, wide};
+use crate::simd::Bits;
 
 impl Position {
     /// Whether `mv` gains at least `threshold` once the captures on its square are over. Pins are ignored.
@@ -19,13 +20,13 @@ impl Position {
         let mut leader = self.side_to_move();
         loop {
             // Each capture can make or break a screen or free a leg, so the attackers are found afresh.
-            let answers = self.attackers(to, occupied) & self.of_color(!leader);
-            if answers.is_empty() {
+            let answers = self.wide_attackers(to, occupied) & wide(self.of_color(!leader));
+            if !answers.is_some() {
                 break;
             }
             let Some((capturer, value)) = self.cheapest(answers) else {
-                let without_king = occupied ^ answers;
-                let guards = self.checkers_at(to, leader, without_king) & without_king;
+                let without_king = occupied ^ answers.into();
+                let guards = self.checkers_at(to, leader, without_king) & wide(without_king);
                 leader = if guards.is_some() { leader } else { !leader };
                 break;
             };
@@ -42,11 +43,11 @@ impl Position {
 
     /// The least valuable of `pieces` and its value, unless only the king is there.
     #[inline(always)]
-    fn cheapest(&self, pieces: Bitboard) -> Option<(Bitboard, i32)> {
+    fn cheapest(&self, pieces: Bits) -> Option<(Bitboard, i32)> {
         for kind in [Pawn, Elephant, Advisor, Horse, Cannon, Chariot] {
-            let found = pieces & self.of_kind(kind);
+            let found = self.among(pieces, kind);
             if found.is_some() {
-                return Some((Bitboard(found.0 & found.0.wrapping_neg()), kind.value()));
+                return Some((Bitboard(found.get() & found.get().wrapping_neg()), kind.value()));
             }
         }
         None

@@ -21,8 +21,8 @@ pub const fn can_reach(piece: Piece, square: Square) -> bool {
     }
 }
 
-static SLOTS: [[u16; Square::COUNT]; Piece::COUNT] = {
-    let mut slots = [[0; Square::COUNT]; Piece::COUNT];
+static SLOTS: [[u16; Square::SPAN]; Piece::COUNT] = {
+    let mut slots = [[0; Square::SPAN]; Piece::COUNT];
     let (mut pair, mut next) = (0, 0);
     while pair < Piece::COUNT * Square::COUNT {
         let (piece, square) = (pair / Square::COUNT, pair % Square::COUNT);
@@ -38,7 +38,7 @@ static SLOTS: [[u16; Square::COUNT]; Piece::COUNT] = {
 
 /// A piece's slot on each square that it can reach.
 #[inline(always)]
-pub const fn of(piece: Piece) -> &'static [u16; Square::COUNT] {
+pub const fn of(piece: Piece) -> &'static [u16; Square::SPAN] {
     &SLOTS[piece.index()]
 }
 

@@ -8,6 +8,8 @@ pub struct Square(u8);
 
 impl Square {
     pub(crate) const COUNT: usize = 90;
+    /// The length of a hot table by square. The compiler can see that every index is below this, so it checks no bounds.
+    pub(crate) const SPAN: usize = 128;
 
     /// The square on `file` (0 to 8) and `rank` (0 to 9), if there is one.
     pub const fn new(file: u8, rank: u8) -> Option<Self> {
@@ -33,10 +35,9 @@ impl Square {
         Self(index as u8)
     }
 
-    /// The clamp never acts. It tells the compiler the range, which spares every table a bounds check.
     #[inline(always)]
     pub(crate) const fn index(self) -> usize {
-        if self.0 < Self::COUNT as u8 { self.0 as usize } else { Self::COUNT - 1 }
+        self.0 as usize % Self::SPAN
     }
 
     pub(crate) fn all() -> impl Iterator<Item = Self> {

@@ -2,25 +2,52 @@
 
 use crate::board::PieceKind::{Advisor, Cannon, Chariot, Elephant, Horse, King, Pawn};
 use crate::board::attacks::{self, geometry};
-use crate::board::{Bitboard, Color, Position, Square};
+use crate::board::{Bitboard, Color, Position, Square, wide};
 use crate::simd::Bits;
 
 const FAR_HALVES: [Bitboard; 2] = [Bitboard(Bitboard::ALL.0 >> 45 << 45), Bitboard((1 << 45) - 1)];
 
+/// The squares that a side's advisors and elephants attack, and those that two of them do.
 #[inline(always)]
-pub fn wide(squares: Bitboard) -> Bits {
-    Bits::new(squares.0)
+fn guarded_posts(position: &Position, color: Color) -> (Bits, Bits) {
+    // They stay in their half of the board, which fits one register. A step that wraps past an edge reaches no post.
+    let half = |squares: Bitboard| (squares.0 >> (45 * color as usize)) as u64;
+    let own = half(position.of_color(color));
+    let (advisors, elephants) =
+        (half(position.of_kind(Advisor)) & own, half(position.of_kind(Elephant)) & own);
+    let (empty, mut once, mut twice) = (!half(position.occupied()), 0, 0);
+    for step in [8, 10, 64 - 8, 64 - 10] {
+        let reached = (advisors | (elephants.rotate_left(step) & empty)).rotate_left(step);
+        twice |= once & reached;
+        once |= reached;
+    }
+    let posts = wide(attacks::GUARD_POSTS[color as usize]);
+    let whole = |half: u64| Bits::new(u128::from(half) << (45 * color as usize)) & posts;
+    (whole(once), whole(twice))
 }
 
-/// `attacks::lines` as vectors: up to the first piece, and from there to the second.
-#[inline(always)]
-fn lines(square: Square, occupied: Bitboard) -> (Bits, Bits) {
-    let (across, along) = attacks::unmasked_lines(square, occupied);
-    let (rank, file) = (wide(geometry(square).rank), wide(geometry(square).file));
-    (
-        (wide(across.chariot) & rank) | (wide(along.chariot) & file),
-        (wide(across.cannon) & rank) | (wide(along.cannon) & file),
-    )
+/// A number from 0 to 3 for each square.
+#[derive(Clone, Copy)]
+pub struct Grades([Bits; 2]);
+
+impl Grades {
+    /// Each square gets the highest grade whose set holds it.
+    #[inline(always)]
+    pub fn new(first: Bits, second: Bits, third: Bits) -> Self {
+        Self([(first & !second) | third, second | third])
+    }
+
+    #[inline(always)]
+    pub fn at(&self, square: Square) -> usize {
+        self.0[0].bit(square.index()) + 2 * self.0[1].bit(square.index())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum MajorKind {
+    Horse,
+    Chariot,
+    Cannon,
 }
 
 /// A horse, chariot or cannon.
@@ -31,8 +58,14 @@ pub struct Major {
     /// The enemy's king and majors that it would attack if its screens or its legs were otherwise.
     pub latent: Bits,
     pub square: Square,
-    /// From 0 for a horse.
-    pub kind: u8,
+    pub kind: MajorKind,
+}
+
+impl Major {
+    #[inline(always)]
+    pub fn none() -> Self {
+        Self { moves: Bits::new(0), latent: Bits::new(0), square: Square::at(0), kind: MajorKind::Horse }
+    }
 }
 
 /// The squares that one side attacks, by the worth of the attacker.
@@ -98,7 +131,8 @@ impl Reach {
     pub fn of(position: &Position, color: Color, mut keep: impl FnMut(Major)) -> Self {
         let (occupied, none, king) = (position.occupied(), Bits::new(0), position.king(color));
         let targets = wide(position.of_color(!color) & (position.majors() | position.of_kind(King)));
-        let (mut once, mut twice, mut army, mut guards) = (wide(geometry(king).king), none, 0, 0);
+        let ((posts, posts_twice), palace) = (guarded_posts(position, color), wide(geometry(king).king));
+        let (mut once, mut twice, mut army) = (posts | palace, posts_twice | (posts & palace), 0);
         let mut count = |attacked: Bits| {
             twice |= once & attacked;
             once |= attacked;
@@ -110,45 +144,39 @@ impl Reach {
         let pawns = count(Bits::new(ahead))
             | count(Bits::new((crossed & !const { Bitboard::file(8) }).0 << 1))
             | count(Bits::new((crossed & !const { Bitboard::file(0) }).0 >> 1));
-        let (mut cheap, mut horses, mut chariots, mut cannons, mut steps) = (pawns, none, none, none, none);
-        for square in position.pieces(color, Advisor).within_half(color) {
-            cheap |= count(wide(geometry(square).advisor));
-            guards += 3;
-        }
-        for square in position.pieces(color, Elephant).within_half(color) {
-            cheap |= count(wide(attacks::elephant(square, occupied)));
-            guards += 1;
-        }
+        let (mut horses, mut chariots, mut cannons, mut steps) = (none, none, none, none);
         for square in position.pieces(color, Horse) {
             let moves = count(wide(attacks::horse(square, occupied)));
             let latent = (wide(attacks::horse(square, Bitboard::EMPTY)) ^ moves) & targets;
-            keep(Major { moves, latent, square, kind: 0 });
+            keep(Major { moves, latent, square, kind: MajorKind::Horse });
             (horses, army) = (horses | moves, army + 1);
         }
         for square in position.pieces(color, Chariot) {
-            let (moves, behind) = lines(square, occupied);
-            keep(Major { moves, latent: behind & targets, square, kind: 1 });
+            let sight = position.sight(square);
+            let (moves, behind) = (sight.chariot(), sight.cannon());
+            keep(Major { moves, latent: behind & targets, square, kind: MajorKind::Chariot });
             (chariots, army) = (chariots | count(moves), army + 9);
         }
         for square in position.pieces(color, Cannon) {
-            let (moves, behind) = lines(square, occupied);
-            let (_, further) = lines(square, Bitboard(occupied.0 & !moves.get()));
-            keep(Major { moves, latent: (moves | further) & targets, square, kind: 2 });
+            let sight = position.sight(square);
+            let (moves, behind, further) = (sight.chariot(), sight.cannon(), sight.past_two_screens());
+            keep(Major { moves, latent: (moves | further) & targets, square, kind: MajorKind::Cannon });
             (cannons, steps, army) = (cannons | count(behind), steps | moves, army + 3);
         }
         Self {
             once,
             twice,
-            cheap,
+            cheap: pawns | posts,
             pawns,
             horses,
             chariots,
             cannons,
             minors: horses | cannons,
             cannon_steps: steps & !wide(occupied),
-            king_lines: lines(king, occupied),
+            king_lines: (position.sight(king).chariot(), position.sight(king).cannon()),
             army,
-            guards,
+            guards: (3 * position.pieces(color, Advisor).len() + position.pieces(color, Elephant).len())
+                as usize,
             pawn_count: all_pawns.len() as usize,
             crossed_count: crossed.len() as usize,
         }

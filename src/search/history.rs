@@ -46,7 +46,7 @@ pub struct Histories {
 }
 
 pub struct QuietRows<'a> {
-    slots: &'static [u16; Square::COUNT],
+    slots: &'static [u16; Square::SPAN],
     main: &'a [ByAttack<i16>; Square::COUNT],
     attacked: &'a Bits,
     continuation: [&'a [i16; slots::COUNT]; 3],

@@ -29,6 +29,7 @@ pub mod prior;
 pub(crate) mod prover;
 mod pruning;
 mod quiescence;
+mod ranked_moves;
 mod reductions;
 mod report;
 mod root;

@@ -5,14 +5,13 @@
 use arrayvec::ArrayVec;
 
 use super::history::{Context, Histories};
+use super::ranked_moves::{CAPACITY, RankedMoves};
 use super::{Params, policy};
-use crate::board::{Bitboard, MAX_MOVES, Move, Position};
+use crate::board::{Bitboard, Move, Position};
 use crate::simd::Isa;
 
 /// More than any position has: each slider has four captures at most.
 const MAX_CAPTURES: usize = 72;
-/// The moves that are compared at once.
-const LANES: usize = 8;
 /// A quiet move's score loses so many bits, to fit 16.
 const QUIET_SHIFT: u32 = 3;
 const NO_FLOOR: i32 = i16::MIN as i32;
@@ -42,12 +41,7 @@ pub struct MovePicker {
     floor: i32,
     skip_unlikely: bool,
     only_checks: bool,
-
-    /// The score above the move's bits, so that the greatest is the best. Padding follows them.
-    listed: ArrayVec<i32, { MAX_MOVES + LANES }>,
-    /// How many of those are still to be handed out, and the best of them.
-    left: usize,
-    best: i32,
+    listed: RankedMoves,
     /// The score of the latest move, if the policy had a part in it.
     rating: Option<i32>,
     bad_captures: ArrayVec<Move, MAX_CAPTURES>,
@@ -69,9 +63,7 @@ impl MovePicker {
             skip_unlikely: false,
             only_checks: false,
 
-            listed: ArrayVec::new(),
-            left: 0,
-            best: 0,
+            listed: RankedMoves::new(),
             rating: None,
             bad_captures: ArrayVec::new(),
             next_bad_capture: 0,
@@ -121,12 +113,18 @@ impl MovePicker {
     ) -> Option<Move> {
         isa.run(
             #[inline(always)]
-            || self.advance(position, histories, params),
+            || self.advance(isa, position, histories, params),
         )
     }
 
     #[inline(always)]
-    fn advance(&mut self, position: &Position, histories: &Histories, params: &Params) -> Option<Move> {
+    fn advance(
+        &mut self,
+        isa: impl Isa,
+        position: &Position,
+        histories: &Histories,
+        params: &Params,
+    ) -> Option<Move> {
         if self.stage == Stage::TtMove {
             self.stage = Stage::ListCaptures;
             if let Some(mv) = self.tt_move
@@ -138,10 +136,10 @@ impl MovePicker {
         if self.stage == Stage::ListCaptures {
             self.stage = Stage::GoodCaptures;
             self.list_captures(position, histories);
-            self.close_list();
+            self.listed.close();
         }
         if self.stage == Stage::GoodCaptures {
-            while let Some((mv, score)) = self.take_best() {
+            while let Some((mv, score)) = self.listed.take_best() {
                 if Some(mv) == self.tt_move {
                     continue;
                 }
@@ -171,15 +169,15 @@ impl MovePicker {
             self.listed.clear();
             self.uses_policy &= !self.only_checks;
             if self.uses_policy {
-                self.list_by_policy(position, histories, params);
+                self.list_by_policy(isa, position, histories, params);
             } else {
                 self.floor = NO_FLOOR;
                 self.list_by_history(position, histories);
             }
-            self.close_list();
+            self.listed.close();
         }
         if self.stage == Stage::Quiets {
-            while let Some((mv, score)) = self.take_best() {
+            while let Some((mv, score)) = self.listed.take_best() {
                 if self.skip_unlikely && score < self.floor {
                     break;
                 }
@@ -205,7 +203,7 @@ impl MovePicker {
                     let mv = Move::new(from, to);
                     let score =
                         3 * position.occupant(to).kind().value() + histories.capture(position, mv) / 8;
-                    self.listed.push(ranked(mv, score));
+                    self.listed.push(mv, score);
                 }
             },
         );
@@ -221,13 +219,13 @@ impl MovePicker {
             |from, targets| {
                 let wanted = match &checks {
                     Some(checks) if !checks.uncovering.has(from) => {
-                        checks.by_kind[position.occupant(from).kind() as usize]
+                        checks.by_kind[position.occupant(from).kind() as usize].into()
                     }
                     _ => Bitboard::ALL,
                 };
                 let rows = histories.quiet_from(position, from, &self.context);
                 for to in targets & wanted {
-                    self.listed.push(ranked(Move::new(from, to), rows.to(to) >> QUIET_SHIFT));
+                    self.listed.push(Move::new(from, to), rows.to(to) >> QUIET_SHIFT);
                 }
             },
         );
@@ -235,35 +233,34 @@ impl MovePicker {
 
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn list_by_policy(&mut self, position: &Position, histories: &Histories, params: &Params) {
-        let Self { context, listed, floor, .. } = self;
+    fn list_by_policy(&mut self, isa: impl Isa, position: &Position, histories: &Histories, params: &Params) {
+        let (mut moves, mut count) = ([None; CAPACITY], 0);
+        let (mut by_history, mut log_chances, mut checks) = ([0; CAPACITY], [0; CAPACITY], [false; CAPACITY]);
+        let context = &self.context;
         policy::rate_quiets(
+            isa,
             position,
             (&context.against, context.earlier[0]),
             #[inline(always)]
             |from| histories.quiet_from(position, from, context),
             #[inline(always)]
             |rows, mv, log_chance, may_check| {
-                let appeal = log_chance.max(-params.policy_least).min(0) + params.policy_neutral;
-                let score = (rows.to(mv.to()) + params.policy_weight * appeal) >> QUIET_SHIFT;
-                listed.push(ranked(mv, score.max(if may_check { *floor } else { NO_FLOOR })));
+                let at = count % CAPACITY;
+                (moves[at], by_history[at]) = (Some(mv), rows.to(mv.to()));
+                (log_chances[at], checks[at]) = (log_chance, may_check);
+                count += 1;
             },
         );
-    }
-
-    #[inline(always)]
-    fn close_list(&mut self) {
-        self.left = self.listed.len();
-        let _ = self.listed.try_extend_from_slice(&[i32::MIN; LANES - 1]);
-        self.best = self.best_up_to(i32::MAX);
-    }
-
-    #[inline(always)]
-    fn take_best(&mut self) -> Option<(Move, i32)> {
-        self.left = self.left.checked_sub(1)?;
-        let best = self.best;
-        self.best = self.best_up_to(best.wrapping_sub(1));
-        Some((Move::unpack(best as u16)?, best >> 16))
+        let (&Params { policy_least, policy_neutral, policy_weight, .. }, floor) = (params, self.floor);
+        self.listed.fill(
+            count,
+            #[inline(always)]
+            |at| {
+                let appeal = log_chances[at].max(-policy_least).min(0) + policy_neutral;
+                let score = (by_history[at] + policy_weight * appeal) >> QUIET_SHIFT;
+                (moves[at], score.max(if checks[at] { floor } else { NO_FLOOR }))
+            },
+        );
     }
 
     /// For a quiet move that has just been handed out: its histories plus its appeal to the policy, if that was asked.
@@ -275,24 +272,6 @@ impl MovePicker {
     /// The listed move that is next in line.
     #[inline(always)]
     pub fn upcoming(&self) -> Option<Move> {
-        Move::unpack(self.best as u16).filter(|_| self.left > 0)
+        self.listed.peek()
     }
-
-    #[inline(always)]
-    fn best_up_to(&self, ceiling: i32) -> i32 {
-        // A move that was handed out wraps to a huge gap, so nothing is removed, and the loop vectorises.
-        let mut gaps = [u32::MAX; LANES];
-        for listed in self.listed.as_chunks::<LANES>().0 {
-            for (gap, &listed) in gaps.iter_mut().zip(listed) {
-                *gap = (*gap).min(ceiling.wrapping_sub(listed) as u32);
-            }
-        }
-        ceiling.wrapping_sub(gaps.into_iter().fold(u32::MAX, u32::min) as i32)
-    }
-}
-
-/// A move under its score, which must fit 16 bits.
-#[inline(always)]
-fn ranked(mv: Move, score: i32) -> i32 {
-    score << 16 | i32::from(Move::pack(Some(mv)))
 }

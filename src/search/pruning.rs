@@ -5,8 +5,9 @@ use super::node::{Node, Query};
 use super::score::{self, Bound};
 use super::searcher::{Played, Searcher};
 use super::tt::Entry;
+use crate::board::wide;
 use crate::eval::Evaluator;
-use crate::eval::reach::{Attacks, wide};
+use crate::eval::reach::Attacks;
 use crate::simd::Isa;
 
 impl<I: Isa, E: Evaluator> Searcher<'_, I, E> {

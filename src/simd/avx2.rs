@@ -13,7 +13,20 @@ pub struct Ymm<const VNNI: bool>(pub(super) ());
 pub type Avx2 = Ymm<false>;
 pub type AvxVnni = Ymm<true>;
 
-token!(Avx2, is_x86_feature_detected: "avx2", "fma", "bmi1", "bmi2", "lzcnt", "popcnt");
+token!(Avx2, is_x86_feature_detected: "avx2", "fma", "bmi1", "bmi2", "lzcnt", "popcnt";
+    #[inline(always)]
+    fn dot_bytes(self, inputs: &[i8; 64], weights: &[i8; 64]) -> i16 {
+        let ([a, b], [c, d]): ([V; 2], [V; 2]) = (cast(*inputs), cast(*weights));
+        // SAFETY: the token exists, so the CPU has these instructions.
+        unsafe {
+            let pairs = _mm256_add_epi16(_mm256_maddubs_epi16(a, c), _mm256_maddubs_epi16(b, d));
+            let eight = _mm_add_epi16(_mm256_castsi256_si128(pairs), _mm256_extracti128_si256::<1>(pairs));
+            let four = _mm_madd_epi16(eight, _mm_set1_epi16(1));
+            let two = _mm_add_epi32(four, _mm_shuffle_epi32::<0b11_10>(four));
+            _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32::<1>(two))) as i16
+        }
+    }
+);
 token!(AvxVnni, is_x86_feature_detected: "avx2", "fma", "bmi1", "bmi2", "lzcnt", "popcnt", "avxvnni");
 
 type V = __m256i;

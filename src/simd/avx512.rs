@@ -14,9 +14,9 @@ pub struct Zmm<const VNNI: bool>(());
 pub type Avx512 = Zmm<false>;
 pub type Avx512Vnni = Zmm<true>;
 
-token!(Avx512, is_x86_feature_detected: "avx2", "fma", "bmi1", "bmi2", "lzcnt", "popcnt", "avx512f", "avx512bw");
+token!(Avx512, is_x86_feature_detected: "avx2", "fma", "bmi1", "bmi2", "lzcnt", "popcnt", "avx512f", "avx512bw", "avx512vl");
 token!(Avx512Vnni, is_x86_feature_detected:
-    "avx2", "fma", "bmi1", "bmi2", "lzcnt", "popcnt", "avx512f", "avx512bw", "avx512vnni");
+    "avx2", "fma", "bmi1", "bmi2", "lzcnt", "popcnt", "avx512f", "avx512bw", "avx512vl", "avx512vnni");
 
 type V = __m512i;
 

@@ -36,6 +36,17 @@ pub trait Isa: Copy + Send + Sync + 'static {
     /// Runs `work` with the instruction set switched on. Only what inlines into it gains, so the closure
     /// and the functions under it need `#[inline(always)]`.
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
+
+    /// The sum of the products of `inputs`, of 0 to 127, and `weights`. It wraps at 16 bits, which every
+    /// instruction set multiplies well.
+    #[inline(always)]
+    fn dot_bytes(self, inputs: &[i8; 64], weights: &[i8; 64]) -> i16 {
+        let mut sum = 0_i16;
+        for at in 0..64 {
+            sum = sum.wrapping_add(i16::from(inputs[at]) * i16::from(weights[at]));
+        }
+        sum
+    }
 }
 
 /// The operations that the nets are written in. All arithmetic wraps.
@@ -153,9 +164,6 @@ impl Backend {
     }
 }
 
-/// WebAssembly has no prefetch, so a load stands in. That holds the CPU up, but several in a row share one wait.
-pub const PREFETCH_WAITS: bool = cfg!(target_family = "wasm");
-
 /// Asks for a value's cache line ahead of its use.
 #[inline(always)]
 #[allow(unsafe_code)]
@@ -171,6 +179,7 @@ pub fn prefetch<T>(value: &T) {
     unsafe {
         std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
     }
+    // WebAssembly has no prefetch, so a load stands in. That holds the CPU up, but several in a row share one wait.
     #[cfg(target_family = "wasm")]
     if size_of::<T>() > 0 {
         // SAFETY: the byte is the value's own, it may be uninitialised, and no other thread exists to write it.
@@ -182,7 +191,7 @@ pub fn prefetch<T>(value: &T) {
 /// Declares a token's detection and its `Isa` from one list of CPU features, so the two cannot differ.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! token {
-    ($token:ty, $detected:ident: $($feature:tt),+) => {
+    ($token:ty, $detected:ident: $($feature:tt),+ $(; $($method:item)+)?) => {
         impl $token {
             pub fn detect() -> Option<Self> {
                 ($(std::arch::$detected!($feature))&&+).then_some(Self(()))
@@ -199,6 +208,8 @@ macro_rules! token {
                 // SAFETY: the token exists, so the CPU has these features.
                 unsafe { enabled(work) }
             }
+
+            $($($method)+)?
         }
     };
 }
@@ -217,3 +228,33 @@ macro_rules! kernels {
 
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 use {kernels, token};
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct DotBytes([i8; 64], [i8; 64]);
+
+    impl WithSimd for &DotBytes {
+        type Output = i16;
+
+        fn with<S: Simd>(self, simd: S) -> i16 {
+            simd.search_isa().dot_bytes(&self.0, &self.1)
+        }
+    }
+
+    #[test]
+    fn a_dot_product_of_bytes_wraps_and_never_saturates_on_every_back_end() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut cases = vec![DotBytes([127; 64], [127; 64]), DotBytes([127; 64], [-128; 64])];
+        cases.extend(
+            (0..200).map(|_| DotBytes([(); 64].map(|()| rng.i8(0..)), [(); 64].map(|()| rng.i8(..)))),
+        );
+        for case in &cases {
+            let exact: i32 = case.0.iter().zip(case.1).map(|(&a, b)| i32::from(a) * i32::from(b)).sum();
+            for backend in Backend::available() {
+                assert_eq!(backend.dispatch(case), exact as i16, "{}", backend.name());
+            }
+        }
+    }
+}

@@ -1,4 +1,4 @@
-//! The accumulator: the feature transformer's sums, updated lazily and incrementally.
+//! The accumulator: the feature transformer's sums, updated incrementally.
 
 use std::sync::Arc;
 
@@ -31,29 +31,26 @@ pub struct Nnue {
 struct State {
     top: usize,
     frames: Box<[Frame; MAX_PLY + 1]>,
-    /// By colour, then by ply.
-    sums: [Sums; 2],
+    /// By ply, then by colour.
+    sums: Vec<Block>,
     /// The refresh cache, or Finny table: the last position seen in each view. A king's change of view starts from there, not from nothing.
-    cached_sums: Sums,
-    cached_pieces: Vec<[Bitboard; Piece::COUNT]>,
+    cached: Vec<Cached>,
 }
 
 #[derive(Clone, Copy)]
 struct Frame {
+    psqt: [Psqt; 2],
+    /// The move that led here.
     step: Step,
-    ready: [bool; 2],
+    /// Whether the ply's sums and `psqt` are those of its position.
+    is_ready: bool,
 }
 
-/// A row of accumulators.
-struct Sums {
-    blocks: Vec<Block>,
-    psqt: Vec<Psqt>,
-}
-
-impl Sums {
-    fn zeroed(biases: &[Block], count: usize) -> Result<Self> {
-        Ok(Self { blocks: zeroed_vec(count * biases.len())?, psqt: zeroed_vec(count)? })
-    }
+#[derive(Clone)]
+struct Cached {
+    pieces: [Bitboard; Piece::COUNT],
+    psqt: Psqt,
+    sums: Vec<Block>,
 }
 
 impl Nnue {
@@ -61,12 +58,12 @@ impl Nnue {
         let (biases, views) =
             weights.own().map_or((&[][..], 0), |own| (&own.first.biases, own.first.inputs.views.len()));
         let step = Step { mv: Move::new(Square::at(0), Square::at(0)), piece: Piece::at(0), captured: None };
+        let empty = Cached { pieces: Default::default(), psqt: Psqt::default(), sums: biases.to_vec() };
         let state = State {
             top: 0,
-            frames: Box::new([Frame { step, ready: [false; 2] }; _]),
-            sums: [Sums::zeroed(biases, MAX_PLY + 1)?, Sums::zeroed(biases, MAX_PLY + 1)?],
-            cached_sums: Sums { blocks: biases.repeat(views), psqt: vec![Psqt::default(); views] },
-            cached_pieces: vec![[Bitboard::EMPTY; Piece::COUNT]; views],
+            frames: Box::new([Frame { psqt: Default::default(), step, is_ready: false }; _]),
+            sums: zeroed_vec(2 * (MAX_PLY + 1) * biases.len())?,
+            cached: vec![empty; views],
         };
         Ok(Self {
             #[cfg(feature = "foreign-nets")]
@@ -85,12 +82,12 @@ impl Nnue {
     pub fn output(&mut self, position: &Position) -> Output {
         #[cfg(feature = "foreign-nets")]
         if let Some(foreign) = &mut self.foreign {
-            if self.state.frames[self.state.top].ready != [true; 2] {
+            if !self.state.frames[self.state.top].is_ready {
                 self.state.update_foreign(&mut **foreign, position);
             }
             return foreign.output(position, self.state.top);
         }
-        if self.state.frames[self.state.top].ready != [true; 2] {
+        if !self.state.frames[self.state.top].is_ready {
             self.work_ahead(position);
         }
         self.backend.dispatch(Forward { nnue: self, position })
@@ -100,14 +97,15 @@ impl Nnue {
 impl Evaluator for Nnue {
     fn reset(&mut self, root: &Position) {
         self.state.top = 0;
-        self.state.frames[0].ready = [false; 2];
+        self.state.frames[0].is_ready = false;
         self.output(root);
     }
 
     #[inline(always)]
     fn push(&mut self, before: &Position, mv: Move) {
         self.state.top += 1;
-        self.state.frames[self.state.top] = Frame { step: Step::new(before, mv), ready: [false; 2] };
+        let frame = &mut self.state.frames[self.state.top];
+        (frame.step, frame.is_ready) = (Step::new(before, mv), false);
     }
 
     #[inline(always)]
@@ -124,7 +122,7 @@ impl Evaluator for Nnue {
             }
             return;
         }
-        self.backend.dispatch(CatchUp { nnue: self, position });
+        self.backend.dispatch(Update { nnue: self, position });
     }
 
     #[inline(always)]
@@ -134,12 +132,12 @@ impl Evaluator for Nnue {
     }
 }
 
-struct CatchUp<'a> {
+struct Update<'a> {
     nnue: &'a mut Nnue,
     position: &'a Position,
 }
 
-impl WithSimd for CatchUp<'_> {
+impl WithSimd for Update<'_> {
     type Output = ();
 
     #[inline(always)]
@@ -149,23 +147,14 @@ impl WithSimd for CatchUp<'_> {
             || {
                 let Some(own) = self.nnue.weights.own() else { return };
                 let (layer, state) = (&own.first, &mut self.nnue.state);
-                for color in Color::BOTH {
-                    let size = layer.biases.len();
-                    match &layer.weights {
-                        // With its size as a constant, a step unrolls and needs few bounds checks.
-                        Rows::Bytes(rows) if size == USUAL_SIZE => state.catch_up(
-                            simd,
-                            Layer { layer, rows, size: USUAL_SIZE },
-                            self.position,
-                            color,
-                        ),
-                        Rows::Bytes(rows) => {
-                            state.catch_up(simd, Layer { layer, rows, size }, self.position, color)
-                        }
-                        Rows::Words(rows) => {
-                            state.catch_up(simd, Layer { layer, rows, size }, self.position, color)
-                        }
+                let size = layer.biases.len();
+                match &layer.weights {
+                    // With its size as a constant, a step unrolls and needs few bounds checks.
+                    Rows::Bytes(rows) if size == USUAL_SIZE => {
+                        state.update(simd, Layer { layer, rows, size: USUAL_SIZE }, self.position)
                     }
+                    Rows::Bytes(rows) => state.update(simd, Layer { layer, rows, size }, self.position),
+                    Rows::Words(rows) => state.update(simd, Layer { layer, rows, size }, self.position),
                 }
             },
         );
@@ -188,9 +177,10 @@ impl WithSimd for Forward<'_> {
                 let Some(weights) = self.nnue.weights.own() else { return Output::default() };
                 let (state, position) = (&self.nnue.state, self.position);
                 let (us, top, size) = (position.side_to_move(), state.top, weights.first.biases.len());
-                let (ours, theirs) = (&state.sums[us as usize], &state.sums[!us as usize]);
-                let views = [&ours.blocks[top * size..][..size], &theirs.blocks[top * size..][..size]];
-                let psqt = [&ours.psqt[top], &theirs.psqt[top]];
+                let (sides, psqt) = ([us as usize, !us as usize], &state.frames[top].psqt);
+                let both = &state.sums[2 * top * size..][..2 * size];
+                let (views, psqt) =
+                    (sides.map(|side| &both[side * size..][..size]), sides.map(|side| &psqt[side]));
                 weights.head.forward(simd, position, views, psqt)
             },
         )
@@ -210,47 +200,40 @@ impl State {
     #[cfg(feature = "foreign-nets")]
     #[inline(always)]
     fn update_foreign(&mut self, foreign: &mut dyn Evaluate, position: &Position) {
-        let has_parent = self.top > 0 && self.frames[self.top - 1].ready == [true; 2];
-        let frame = &mut self.frames[self.top];
-        frame.ready = [true; 2];
-        foreign.update(position, self.top, has_parent.then_some(frame.step));
+        foreign.update(position, self.top, self.begin_update());
     }
 
-    /// Makes `color`'s sums at the top ply ready, and those on the way there when that is as cheap.
+    /// Marks the top ply as ready, and returns the move that led to it if the ply before it is ready too.
     #[inline(always)]
-    fn catch_up<S: Simd, W: WeightBlock>(
-        &mut self,
-        simd: S,
-        first: Layer<'_, W>,
-        position: &Position,
-        color: Color,
-    ) {
-        let layer = first.layer;
-        let view_id = layer.inputs.view_id(position.king(color));
-        let mut ready = self.top;
-        while !self.frames[ready].ready[color as usize] {
-            let last = &self.frames[ready].step;
-            let king_moved = last.piece == Piece::new(color, PieceKind::King);
-            if ready == 0 || (king_moved && layer.inputs.view_id(last.mv.from()) != view_id) {
-                return self.refresh(simd, first, position, color, view_id);
+    fn begin_update(&mut self) -> Option<Step> {
+        self.frames[self.top].is_ready = true;
+        (self.top > 0 && self.frames[self.top - 1].is_ready).then_some(self.frames[self.top].step)
+    }
+
+    /// Makes the sums at the top ply ready.
+    #[inline(always)]
+    fn update<S: Simd, W: WeightBlock>(&mut self, simd: S, first: Layer<'_, W>, position: &Position) {
+        let Some(Step { mv, piece, captured }) = self.begin_update() else {
+            for color in Color::BOTH {
+                self.refresh(simd, first, position, color);
             }
-            ready -= 1;
-        }
-        let (view, sums) = (&layer.inputs.views[view_id], &mut self.sums[color as usize]);
-        let size = first.size;
-        for ply in ready + 1..self.top + 1 {
-            let Step { mv, piece, captured } = self.frames[ply].step;
-            let added = view[piece.index()][mv.to().index()];
-            let removed = view[piece.index()][mv.from().index()];
-            let (before, after) = sums.blocks[(ply - 1) * size..][..2 * size].split_at_mut(size);
-            sums.psqt[ply] = match captured {
-                None => step(simd, first, (before, sums.psqt[ply - 1]), after, added, [removed]),
-                Some(victim) => {
-                    let removed = [removed, view[victim.index()][mv.to().index()]];
-                    step(simd, first, (before, sums.psqt[ply - 1]), after, added, removed)
-                }
+            return;
+        };
+        let (top, size, inputs) = (self.top, first.size, &first.layer.inputs);
+        let (before, after) = self.sums[2 * (top - 1) * size..][..4 * size].split_at_mut(2 * size);
+        for side in 0..2 {
+            let view = &inputs.views[inputs.view_id(position.king(Color::BOTH[side]))];
+            let input = |piece: Piece, square: Square| view[piece.index()][square.index()];
+            let (added, removed) = (input(piece, mv.to()), input(piece, mv.from()));
+            let before = (&before[side * size..][..size], self.frames[top - 1].psqt[side]);
+            let after = &mut after[side * size..][..size];
+            self.frames[top].psqt[side] = match captured {
+                None => step(simd, first, before, after, added, [removed]),
+                Some(victim) => step(simd, first, before, after, added, [removed, input(victim, mv.to())]),
             };
-            self.frames[ply].ready[color as usize] = true;
+        }
+        if piece.kind() == PieceKind::King && inputs.view_id(mv.from()) != inputs.view_id(mv.to()) {
+            self.refresh(simd, first, position, piece.color());
         }
     }
 
@@ -259,24 +242,24 @@ impl State {
     fn refresh<S: Simd, W: WeightBlock>(
         &mut self,
         simd: S,
-        first @ Layer { layer, .. }: Layer<'_, W>,
+        first @ Layer { layer, size, .. }: Layer<'_, W>,
         position: &Position,
         color: Color,
-        view_id: usize,
     ) {
+        let view_id = layer.inputs.view_id(position.king(color));
+        let (cached, view) = (&mut self.cached[view_id], &layer.inputs.views[view_id]);
         let (mut added, mut removed) = (ArrayVec::<u16, 32>::new(), ArrayVec::<u16, 32>::new());
-        for (index, cached) in self.cached_pieces[view_id].iter_mut().enumerate() {
-            let (piece, inputs) = (Piece::at(index), &layer.inputs.views[view_id][index]);
+        for ((piece, cached), inputs) in Piece::all().zip(&mut cached.pieces).zip(view) {
             let now = position.pieces(piece.color(), piece.kind());
             for square in now ^ *cached {
                 if now.has(square) { &mut added } else { &mut removed }.push(inputs[square.index()]);
             }
             *cached = now;
         }
-        let (size, sums) = (first.size, &mut self.sums[color as usize]);
-        let cached = tiles_mut::<S>(&mut self.cached_sums.blocks[view_id * size..][..size]);
-        let fresh = tiles_mut::<S>(&mut sums.blocks[self.top * size..][..size]);
-        for (index, (cached, fresh)) in cached.iter_mut().zip(fresh).enumerate() {
+        let fresh = tiles_mut::<S>(&mut self.sums[(2 * self.top + color as usize) * size..][..size]);
+        for (index, (cached, fresh)) in
+            tiles_mut::<S>(&mut cached.sums[..size]).iter_mut().zip(fresh).enumerate()
+        {
             let mut tile = *cached;
             for &input in &added {
                 add_tile::<S, W>(simd, &mut tile, &row::<S, W>(first, input)[index]);
@@ -286,10 +269,8 @@ impl State {
             }
             (*cached, *fresh) = (tile, tile);
         }
-        let psqt = &mut self.cached_sums.psqt[view_id];
-        *psqt = changed_psqt(layer, *psqt, &added, &removed);
-        sums.psqt[self.top] = *psqt;
-        self.frames[self.top].ready[color as usize] = true;
+        cached.psqt = changed_psqt(layer, cached.psqt, &added, &removed);
+        self.frames[self.top].psqt[color as usize] = cached.psqt;
     }
 }
 
@@ -308,8 +289,8 @@ fn tiles<S: Simd>(blocks: &[Block]) -> &[Tile<S>] {
 
 #[inline(always)]
 fn row<S: Simd, W: WeightBlock>(first: Layer<'_, W>, input: u16) -> &[[W::Packed<S>; 4]] {
-    let size = first.size;
-    cast_slice(&first.rows[usize::from(input) * size..][..size]).as_chunks().0
+    let start = usize::from(input) * first.size;
+    cast_slice(&first.rows[start..start + first.size]).as_chunks().0
 }
 
 #[inline(always)]
@@ -371,7 +352,7 @@ mod tests {
     use crate::eval::nnue::Net;
 
     #[test]
-    fn lazy_updates_equal_sums_made_from_nothing() {
+    fn updates_equal_sums_made_from_nothing() {
         let (net, mut rng) = (Net::built_in().unwrap(), fastrand::Rng::with_seed(1));
         for backend in Backend::available() {
             let (mut nnue, mut path) = (Nnue::new(net.clone(), backend).unwrap(), vec![Position::start()]);

@@ -7,7 +7,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use super::threats;
 use super::transformer::{OUTPUT_BUCKETS, Output, Psqt, psqt_lead};
 use crate::board::Position;
-use crate::simd::{Block, PREFETCH_WAITS, Simd, prefetch};
+use crate::simd::{Block, Simd};
 
 /// What 1.0 is in the accumulator, where activations are clipped to it.
 pub const ACTIVATION_ONE: i32 = 255;
@@ -106,26 +106,22 @@ impl Head {
         views: [&[Block]; 2],
     ) -> [[Block; N]; 2] {
         let weights = &cast_slice::<_, [[Block; N]; 2]>(&self.threat_weights)[..threats::COUNT];
-        let mut lists = [threats::List::EMPTY; 2];
-        let fetch = |threat: usize| weights[threat].as_flattened().iter().for_each(prefetch);
-        threats::list(position, &mut lists, |threat| {
-            if !PREFETCH_WAITS {
-                fetch(threat)
-            }
-        });
-        if PREFETCH_WAITS {
-            lists.iter().for_each(|list| list.iter().for_each(fetch));
-        }
-        let mut sums = views.map(|view| view.as_chunks().0[0]);
-        for color in [position.side_to_move(), !position.side_to_move()] {
-            for threat in lists[color as usize].iter() {
-                for (sum, &more) in cast_slice_mut(&mut sums).iter_mut().zip(cast_slice(&weights[threat])) {
-                    *sum = simd.add16(*sum, more);
+        let us = position.side_to_move() as usize;
+        let mut sums = [views[us], views[1 - us]].map(|view| view.as_chunks::<N>().0[0]);
+        threats::find(
+            position,
+            #[inline(always)]
+            |color, threat| {
+                for (view, row) in [color, !color].into_iter().zip(&weights[threat]) {
+                    for (sum, &more) in
+                        cast_slice_mut(&mut sums[view as usize]).iter_mut().zip(cast_slice(row))
+                    {
+                        *sum = simd.add16(*sum, more);
+                    }
                 }
-            }
-            sums = [sums[1], sums[0]];
-        }
-        sums
+            },
+        );
+        if us == 0 { sums } else { [sums[1], sums[0]] }
     }
 }
 

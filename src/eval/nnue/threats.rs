@@ -4,12 +4,10 @@
 //! more games to learn them. A position has about twenty. They are found afresh for each
 //! evaluation, since one move can change any of them. Net files depend on their numbers.
 
-use arrayvec::ArrayVec;
-
 use crate::board::PieceKind::King;
 use crate::board::attacks::{self, geometry};
-use crate::board::{Bitboard, Color, Position, Square, const_array};
-use crate::eval::reach::{Major, Reach, wide};
+use crate::board::{Bitboard, Color, Position, Square, const_array, wide};
+use crate::eval::reach::{Grades, Major, MajorKind, Reach};
 use crate::simd::Bits;
 
 /// Threat features of one sort, numbered by their traits as digits, each with its own count of values.
@@ -63,34 +61,25 @@ const ARMIES: usize = 3 * 3 * 3;
 const GUARDS: usize = 3 * 3;
 const NO_SCREEN: usize = 7;
 
-/// One side's threat features. No side can have as many as there is room for.
-pub struct List {
-    threats: [u16; 64],
-    len: usize,
-}
-
-impl List {
-    pub const EMPTY: Self = Self { threats: [0; 64], len: 0 };
-
-    #[inline(always)]
-    pub fn iter(&self) -> impl Iterator<Item = usize> {
-        self.threats[..self.len % 64].iter().map(|&threat| threat.into())
-    }
-}
-
-/// Lists red's threat features and black's, and shows each to `found` at once. They are the same for either side to move,
-/// and in the mirror.
+/// Shows `found` red's threat features and then black's. They are the same for either side to move, and in the mirror.
 #[inline(always)]
-pub fn list(position: &Position, lists: &mut [List; 2], found: impl Fn(usize)) {
-    let (mut red_majors, mut black_majors) = (ArrayVec::<Major, 6>::new(), ArrayVec::<Major, 6>::new());
-    let red = Reach::of(position, Color::Red, |major| red_majors.push(major));
-    let black = Reach::of(position, Color::Black, |major| black_majors.push(major));
-    Side { position, color: Color::Red, ours: &red, theirs: &black }.list(&red_majors, &mut lists[0], &found);
-    Side { position, color: Color::Black, ours: &black, theirs: &red }.list(
-        &black_majors,
-        &mut lists[1],
-        &found,
-    );
+pub fn find(position: &Position, mut found: impl FnMut(Color, usize)) {
+    let (mut red_majors, mut black_majors) = ([Major::none(); 6], [Major::none(); 6]);
+    let (red, red_majors) = reach(position, Color::Red, &mut red_majors);
+    let (black, black_majors) = reach(position, Color::Black, &mut black_majors);
+    Side { position, color: Color::Red, ours: &red, theirs: &black }.find(red_majors, &mut found);
+    Side { position, color: Color::Black, ours: &black, theirs: &red }.find(black_majors, &mut found);
+}
+
+/// An `ArrayVec` would keep its length in memory.
+#[inline(always)]
+fn reach<'a>(position: &Position, color: Color, majors: &'a mut [Major; 6]) -> (Reach, &'a [Major]) {
+    let mut count = 0;
+    let reach = Reach::of(position, color, |major| {
+        majors[count] = major;
+        count += 1;
+    });
+    (reach, &majors[..count])
 }
 
 #[derive(Clone, Copy)]
@@ -103,65 +92,58 @@ struct Side<'a> {
 
 impl Side<'_> {
     #[inline(always)]
-    fn list(&self, majors: &[Major], list: &mut List, found: impl Fn(usize)) {
-        let (Self { position, color, ours, theirs }, mut len) = (*self, 0);
-        let mut add = |threat: usize| {
-            found(threat);
-            list.threats[len % 64] = threat as u16;
-            len += 1;
-        };
-        add(SIEGE.threat([ours.army, ours.pawn_count.min(3), theirs.guards]));
-        add(SUPPORT.threat([ours.army, ours.crossed_count.min(2), ours.guards]));
-        add(BALANCE.threat([ours.army, theirs.army]));
-        add(self.checks());
+    fn find(&self, majors: &[Major], found: &mut impl FnMut(Color, usize)) {
+        let Self { position, color, ours, theirs } = *self;
+        found(color, SIEGE.threat([ours.army, ours.pawn_count.min(3), theirs.guards]));
+        found(color, SUPPORT.threat([ours.army, ours.crossed_count.min(2), ours.guards]));
+        found(color, BALANCE.threat([ours.army, theirs.army]));
+        found(color, self.checks());
         let (king, enemy_king) = (position.king(color), position.king(!color));
         if ours.king_lines.1.bit(enemy_king.index()) == 1 {
             let screen = (attacks::between(king, enemy_king) & position.occupied()).first();
-            add(PIN.threat([1, self.screen(screen), self.target(king, enemy_king)]));
+            found(color, PIN.threat([1, self.screen(screen), self.target(king, enemy_king)]));
         }
         // A horse or chariot attacks the squares that it can move to, so it needs a second attacker as its guard.
         let bad_for_horse = wide(position.of_color(color)) | theirs.cheap | (theirs.once & !ours.twice);
         let bad_for_cannon = wide(position.occupied()) | theirs.cheap | (theirs.once & !ours.once);
         let bad = [bad_for_horse, bad_for_horse | theirs.minors, bad_for_cannon];
+        let cheapest = Grades::new(theirs.once, theirs.minors, theirs.cheap);
         for major in majors {
-            add(self.major(major, major.moves & !bad[usize::from(major.kind)]));
+            found(color, self.major(major, &cheapest, major.moves & !bad[major.kind as usize]));
             for target in Bitboard(major.latent.get()) {
-                add(self.latent(major.kind, major.square, target));
+                found(color, self.latent(major.kind, major.square, target));
             }
         }
         for square in position.of_color(!color) & !position.of_kind(King) & Bitboard(ours.once.get()) {
-            add(self.victim(square));
+            found(color, self.victim(square));
         }
-        list.len = len;
     }
 
     #[inline(always)]
-    fn major(&self, major: &Major, safe_moves: Bits) -> usize {
-        const CHEAPEST: [u8; 8] = [0, 1, 2, 2, 3, 3, 3, 3];
+    fn major(&self, major: &Major, cheapest: &Grades, safe_moves: Bits) -> usize {
         const ZONES: [u8; 128] = const_array!(128, 0, |square| (square >= 18) as u8 + (square >= 45) as u8);
-        let (theirs, at) = (self.theirs, major.square.index());
-        let attackers = theirs.once.bit(at) + 2 * theirs.minors.bit(at) + 4 * theirs.cheap.bit(at);
+        let at = major.square.index();
         let zone = ZONES[if self.color == Color::Red { at } else { 89 - at } % 128];
         let moves = (safe_moves.get().count_ones() as usize).min(13);
         MAJOR.threat([
-            major.kind.into(),
+            major.kind as usize,
             zone.into(),
-            CHEAPEST[attackers].into(),
+            cheapest.at(major.square),
             self.ours.once.bit(at),
             moves,
         ])
     }
 
     #[inline(always)]
-    fn latent(&self, kind: u8, from: Square, to: Square) -> usize {
+    fn latent(&self, kind: MajorKind, from: Square, to: Square) -> usize {
         let way = match kind {
-            0 => geometry(to).diagonal_neighbours & geometry(from).straight_neighbours,
+            MajorKind::Horse => geometry(to).diagonal_neighbours & geometry(from).straight_neighbours,
             _ => attacks::between(from, to),
         };
         let (mut screens, target) = (way & self.position.occupied(), self.target(from, to));
         let first = screens.next().map_or(NO_SCREEN, |screen| self.screen(screen));
-        if kind < 2 {
-            return PIN.threat([2 - 2 * usize::from(kind), first, target]);
+        if kind != MajorKind::Cannon {
+            return PIN.threat([2 - 2 * kind as usize, first, target]);
         }
         let second = screens.next().map_or(NO_SCREEN, |screen| self.screen(screen));
         AIM.threat([first.min(second), first.max(second), target])
@@ -219,9 +201,8 @@ mod tests {
     use crate::board::PieceKind::Horse;
 
     fn sorted_threats(position: &Position, color: Color) -> Vec<usize> {
-        let mut lists = [List::EMPTY; 2];
-        list(position, &mut lists, |_| {});
-        let mut threats: Vec<_> = lists[color as usize].iter().collect();
+        let mut threats = Vec::new();
+        find(position, |side, threat| threats.extend((side == color).then_some(threat)));
         threats.sort_unstable();
         threats
     }

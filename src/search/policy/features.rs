@@ -2,8 +2,8 @@
 
 use crate::board::PieceKind::{Cannon, Chariot, Horse, King, Pawn};
 use crate::board::attacks::{self, geometry};
-use crate::board::{Bitboard, Color, Piece, Position, Square, slots};
-use crate::eval::reach::{Attacks, Reach, wide};
+use crate::board::{Bitboard, Color, Piece, Position, Square, const_array, slots, wide};
+use crate::eval::reach::{Attacks, Grades, Reach};
 use crate::simd::Bits;
 
 /// The pairs of the mover's piece and a square. The opponent's follow them.
@@ -33,27 +33,17 @@ static SEEN: [[u16; slots::COUNT + 1]; 2] = {
     seen
 };
 
+/// The same by piece and square, which spares a look-up.
+static SEEN_AT: [[[u16; Square::SPAN]; Piece::COUNT]; 2] = const_array!(2, [[0; _]; _], |side| {
+    const_array!(Piece::COUNT, [0; _], |piece| {
+        const_array!(Square::SPAN, 0, |square| SEEN[side][slots::of(Piece::at(piece))[square] as usize])
+    })
+});
+
 /// Whether a move with these traits may give check.
 #[inline(always)]
 pub fn may_check(traits: usize) -> bool {
     traits % 4 == 3
-}
-
-/// A number from 0 to 3 for each square.
-#[derive(Clone, Copy)]
-struct Grades([Bits; 2]);
-
-impl Grades {
-    /// Each square gets the highest grade whose set holds it.
-    #[inline(always)]
-    fn new(first: Bits, second: Bits, third: Bits) -> Self {
-        Self([(first & !second) | third, second | third])
-    }
-
-    #[inline(always)]
-    fn at(&self, square: Square) -> usize {
-        self.0[0].bit(square.index()) + 2 * self.0[1].bit(square.index())
-    }
 }
 
 /// The attacks on the board, for the side to move.
@@ -92,20 +82,20 @@ impl Scene {
             let all_if = |bit: usize| Bits::new(0_u128.wrapping_sub(bit as u128));
             let loose = !all_if(theirs.any.bit(target.index()));
             let dear = loose | all_if(position.of_kind(Chariot).has(target).into());
-            let lines = attacks::lines(target, position.occupied());
+            let sight = position.sight(target);
             for (kind, origins, gains) in [
-                (Horse, attacks::horse_origins(target, position.occupied()), dear),
-                (Chariot, lines.chariot, loose),
-                (Cannon, lines.cannon, dear),
-                (Pawn, geometry(target).pawn_origins[us as usize], !none),
+                (Horse, wide(attacks::horse_origins(target, position.occupied())), dear),
+                (Chariot, sight.chariot(), loose),
+                (Cannon, sight.cannon(), dear),
+                (Pawn, wide(geometry(target).pawn_origins[us as usize]), !none),
             ] {
-                attacks[kind as usize] |= wide(origins);
-                threats[kind as usize] |= wide(origins) & gains;
+                attacks[kind as usize] |= origins;
+                threats[kind as usize] |= origins & gains;
             }
         }
-        let (checks, mut aims) = (position.quiet_checks(), [Grades([none; 2]); KINDS]);
+        let (checks, mut aims) = (position.quiet_checks(), [Grades::new(none, none, none); KINDS]);
         for (kind, aims) in aims.iter_mut().enumerate() {
-            *aims = Grades::new(attacks[kind], threats[kind], wide(checks.by_kind[kind]));
+            *aims = Grades::new(attacks[kind], threats[kind], checks.by_kind[kind]);
         }
         Self {
             standing: Grades::new(theirs.any, our_loose, theirs.on_dearer(position)),
@@ -118,34 +108,33 @@ impl Scene {
 
     #[inline(always)]
     pub fn inputs(&self, position: &Position, last_slot: usize, mut add: impl FnMut(usize)) {
-        let seen = &SEEN[position.side_to_move() as usize];
-        let slot = |square| usize::from(seen[slots::slot(position.occupant(square), square)]);
-        for square in position.occupied() {
-            add(slot(square));
-        }
+        let side = position.side_to_move() as usize;
+        let slot = |square| usize::from(SEEN_AT[side][position.occupant(square).index()][square.index()]);
+        position.occupied().for_each_of_many(
+            #[inline(always)]
+            |square| add(slot(square)),
+        );
         for square in self.in_danger {
             add(IN_DANGER + slot(square));
         }
-        add(JUST_MOVED + usize::from(seen[last_slot]) - OWN_SLOTS);
+        add(JUST_MOVED + usize::from(SEEN[side][last_slot]) - OWN_SLOTS);
     }
 
     #[inline(always)]
     pub fn piece(&self, position: &Position, from: Square) -> PieceTraits {
         let piece = position.occupant(from);
-        let kind = piece.kind() as usize;
+        let (kind, all) = (piece.kind() as usize, !Bits::new(0));
         PieceTraits {
-            slots: slots::of(piece),
-            seen: &SEEN[position.side_to_move() as usize],
+            slots: &SEEN_AT[piece.color() as usize][piece.index()],
             first: 16 * (4 * kind + self.standing.at(from)),
             landing: self.landing[kind],
-            aims: if self.uncovering.has(from) { Grades([!Bits::new(0); 2]) } else { self.aims[kind] },
+            aims: if self.uncovering.has(from) { Grades::new(all, all, all) } else { self.aims[kind] },
         }
     }
 }
 
 pub struct PieceTraits {
-    slots: &'static [u16; Square::COUNT],
-    seen: &'static [u16; slots::COUNT + 1],
+    slots: &'static [u16; Square::SPAN],
     first: usize,
     landing: Grades,
     aims: Grades,
@@ -154,7 +143,7 @@ pub struct PieceTraits {
 impl PieceTraits {
     #[inline(always)]
     pub fn slot(&self, square: Square) -> usize {
-        self.seen[usize::from(self.slots[square.index()])].into()
+        self.slots[square.index()].into()
     }
 
     /// The number of the traits of its move to `square`.

@@ -5,7 +5,6 @@
 
 mod features;
 
-use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
 
 #[cfg(feature = "internals")]
@@ -14,6 +13,7 @@ pub use self::features::{INPUTS, OWN_SLOTS, TRAITS};
 use self::features::{Scene, may_check};
 use crate::board::{Move, Position, Square};
 use crate::eval::reach::Attacks;
+use crate::simd::Isa;
 
 /// The hidden units.
 pub const WIDTH: usize = 64;
@@ -56,6 +56,7 @@ fn weights() -> &'static Weights {
 /// chance, and whether it may check. `last_slot` is that of the move that led here.
 #[inline(always)]
 pub fn rate_quiets<P>(
+    isa: impl Isa,
     position: &Position,
     (against, last_slot): (&Attacks, usize),
     begin_piece: impl Fn(Square) -> P,
@@ -63,28 +64,25 @@ pub fn rate_quiets<P>(
 ) {
     let (scene, weights) = (Scene::of(position, against), weights());
     let hidden = hidden(position, &scene, last_slot);
-    // The generator has a loop for each kind of piece, and the loop below is too long to repeat in each.
-    let mut pieces = ArrayVec::<_, 16>::new();
     position.targets(
         !position.occupied(),
         #[inline(always)]
-        |from, targets| pieces.push((from, targets)),
+        |from, targets| {
+            let (piece, shared) = (scene.piece(position, from), begin_piece(from));
+            let origin = dot(isa, &hidden, &weights.origins[piece.slot(from)]);
+            for to in targets {
+                let (by_rows, traits) =
+                    (origin + dot(isa, &hidden, &weights.destinations[piece.slot(to)]), piece.to(to));
+                let by_traits = i32::from(weights.traits[traits]) * (NAT / TRAIT_ONE);
+                let log_chance = (by_rows >> (HIDDEN_ONE * ROW_ONE / NAT).ilog2()) + by_traits;
+                rate(&shared, Move::new(from, to), log_chance, may_check(traits));
+            }
+        },
     );
-    for &(from, targets) in &pieces {
-        let (piece, shared) = (scene.piece(position, from), begin_piece(from));
-        let origin = dot(&hidden, &weights.origins[piece.slot(from)]);
-        for to in targets {
-            let (by_rows, traits) =
-                (origin + dot(&hidden, &weights.destinations[piece.slot(to)]), piece.to(to));
-            let by_traits = i32::from(weights.traits[traits]) * (NAT / TRAIT_ONE);
-            let log_chance = (by_rows >> (HIDDEN_ONE * ROW_ONE / NAT).ilog2()) + by_traits;
-            rate(&shared, Move::new(from, to), log_chance, may_check(traits));
-        }
-    }
 }
 
 #[inline(always)]
-fn hidden(position: &Position, scene: &Scene, last_slot: usize) -> [i16; WIDTH] {
+fn hidden(position: &Position, scene: &Scene, last_slot: usize) -> Row {
     const STEP: i16 = (ROW_ONE / HIDDEN_ONE) as i16;
     let (mut sums, inputs) = ([STEP / 2; WIDTH], &weights().inputs);
     scene.inputs(
@@ -97,32 +95,30 @@ fn hidden(position: &Position, scene: &Scene, last_slot: usize) -> [i16; WIDTH] 
             }
         },
     );
-    for sum in &mut sums {
-        *sum = (*sum >> STEP.ilog2()).clamp(0, HIDDEN_MAX);
+    let mut units = [0; WIDTH];
+    for (unit, sum) in units.iter_mut().zip(sums) {
+        *unit = (sum >> STEP.ilog2()).clamp(0, HIDDEN_MAX) as i8;
     }
-    sums
+    units
 }
 
-/// In 16 bits, which every instruction set multiplies well. They hold 32 nats either way, and a sum that wraps only
-/// misjudges a move.
+/// Its 16 bits hold 32 nats either way, and a sum that wraps only misjudges a move.
 #[inline(always)]
-fn dot(hidden: &[i16; WIDTH], row: &Row) -> i32 {
-    let mut sum = 0_i16;
-    for unit in 0..WIDTH {
-        sum = sum.wrapping_add(hidden[unit].wrapping_mul(row[unit].into()));
-    }
-    sum.into()
+fn dot(isa: impl Isa, hidden: &Row, row: &Row) -> i32 {
+    isa.dot_bytes(hidden, row).into()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::board::{Color, slots};
+    use crate::simd::Scalar;
 
     /// The quiet moves with their log chances and whether they may check, likeliest first.
     fn rated(position: &Position) -> Vec<(Move, i32, bool)> {
         let (mut moves, against) = (Vec::new(), Attacks::against_mover(position));
         rate_quiets(
+            Scalar,
             position,
             (&against, slots::COUNT),
             |_| (),

@@ -155,12 +155,11 @@ impl<'a, S: Simd> Walk<'a, S> {
     /// Lists a position's threat features, and makes the sums of the units that they add to.
     #[inline(always)]
     fn add_threats(&mut self, position: &Position) {
-        let (mut lists, cued) = ([threats::List::EMPTY; 2], self.shape.threat_units());
-        threats::list(position, &mut lists, |_| {});
+        let cued = self.shape.threat_units();
+        self.threats.iter_mut().for_each(Vec::clear);
+        threats::find(position, |color, threat| self.threats[color as usize].push((threat, 1.0)));
         self.cued.fill(0.0);
-        for (color, list) in lists.iter().enumerate() {
-            self.threats[color].clear();
-            self.threats[color].extend(list.iter().map(|threat| (threat, 1.0)));
+        for color in 0..2 {
             gather(
                 self.simd,
                 &mut self.cued[color * cued..][..2 * cued],
